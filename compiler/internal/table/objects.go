@@ -1,0 +1,63 @@
+package table
+
+// Role is an object's part in a table's pipeline. Its name is the table's name and then the role.
+type Role string
+
+// The roles.
+const (
+	Target     Role = ""
+	History    Role = "_history"
+	Masked     Role = "_masked"
+	Raw        Role = "_raw"
+	Rejects    Role = "_rejects"
+	Positions  Role = "_positions"
+	Versions   Role = "_versions"
+	Partitions Role = "_partitions"
+	Typed      Role = "_typed"
+	Dedup      Role = "_dedup"
+	Plan       Role = "_plan"
+	Bookmark   Role = "_bookmark"
+)
+
+const (
+	// MaxName is the longest name that every engine keeps whole.
+	MaxName = 63
+	// MaxTableName leaves room for the longest helper object or index name.
+	MaxTableName = MaxName - len("_partitions")
+	// OwnPrefix starts the names of the ledger, the functions and the work tables.
+	OwnPrefix = "onceload_"
+)
+
+// ReservedColumns are names that generated SQL uses beside the declared columns, whatever the lineage renames.
+var ReservedColumns = []string{
+	"_file", "_row", "_load_id", "_loaded_at", "_checksum", "_deleted", "_valid_from", "_valid_to",
+	"_file_id", "_extra", "_error", "_reason", "_is_delete", "_rank", "_action", "_place", "_status",
+	"_current", "_merged", "_rows", "_starts", "_state", "_verdict", "_note", "_purged", "_snapshot", "_at",
+}
+
+// Roles lists the objects that the table has.
+func (t *Table) Roles() []Role {
+	roles := []Role{Target, Raw, Rejects, Typed, Dedup}
+	add := func(role Role, has bool) {
+		if has {
+			roles = append(roles, role)
+		}
+	}
+	add(Positions, t.RemembersPositions())
+	add(History, t.History)
+	add(Versions, t.History && !t.FullDumps())
+	add(Partitions, len(t.PartitionBy) > 0)
+	add(Plan, t.Planned())
+	add(Masked, t.HasPII())
+	add(Bookmark, len(t.OrderBy) > 0 && t.Write == Upsert && !t.Planned())
+	return roles
+}
+
+// RemembersPositions reports whether a stored key can outrank a row that arrives later.
+// A full dump with hard deletes needs no such memory: the last snapshot alone decides.
+func (t *Table) RemembersPositions() bool {
+	return t.Keyed() && (!t.FullDumps() || t.SoftDeletes)
+}
+
+// ForReaders reports whether the object lives beside the target rather than in the staging schema.
+func (r Role) ForReaders() bool { return r == Target || r == History || r == Masked }

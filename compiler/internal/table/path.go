@@ -1,0 +1,108 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	capture   = regexp.MustCompile(`^\{([A-Za-z_][A-Za-z0-9_]*)\}$`)
+	globToken = regexp.MustCompile(`(?s)\\.|\*\*/|\*\*$|\{[A-Za-z_][A-Za-z0-9_]*\}|\[[^\]]+\]|.`)
+)
+
+// Captures lists the {name} parts of the source's path, in order.
+func (s Source) Captures() []string {
+	var names []string
+	for _, token := range globToken.FindAllString(s.Path, -1) {
+		if m := capture.FindStringSubmatch(token); m != nil {
+			names = append(names, m[1])
+		}
+	}
+	return names
+}
+
+// Glob is the source's path with each capture as a wildcard.
+func (s Source) Glob() string {
+	var glob strings.Builder
+	wild := false
+	for _, token := range globToken.FindAllString(s.Path, -1) {
+		isWild := token == "*" || capture.MatchString(token)
+		switch {
+		case !isWild:
+			glob.WriteString(token)
+		case !wild: // two in a row would read as **
+			glob.WriteString("*")
+		}
+		wild = isWild
+	}
+	return glob.String()
+}
+
+// PathPattern finds a from_path value: Regexp matches a whole path and Group holds the value.
+type PathPattern struct {
+	Regexp string
+	Group  int
+}
+
+// PathPatterns returns the ways to find name in a file's path; the first that matches counts.
+func (s Source) PathPatterns(name string) []PathPattern {
+	if slices.Contains(s.Captures(), name) {
+		return []PathPattern{GlobPattern(s.Path, name)}
+	}
+	start := "^(.*/)?" + quoteRegexp(name) + "="
+	return []PathPattern{{start + "([^/]*)/.*$", 2}, {start + "([^/.]*)[.][^/]*$", 2}}
+}
+
+// GlobPattern turns a glob into a POSIX regular expression, with the group that holds the named capture.
+func GlobPattern(glob, name string) PathPattern {
+	var out strings.Builder
+	groups, group, depth := 0, 0, 0
+	for _, token := range globToken.FindAllString(glob, -1) {
+		switch {
+		case token == "{"+name+"}" && group == 0:
+			groups++
+			group = groups
+			out.WriteString("([^/]*)")
+		case token == "*" || capture.MatchString(token):
+			out.WriteString("[^/]*")
+		case token == "**/":
+			groups++
+			out.WriteString("(.*/)?")
+		case token == "**":
+			out.WriteString(".*")
+		case token == "?":
+			out.WriteString("[^/]")
+		case token == "{":
+			groups++
+			depth++
+			out.WriteString("(")
+		case token == "," && depth > 0:
+			out.WriteString("|")
+		case token == "}" && depth > 0:
+			depth--
+			out.WriteString(")")
+		case len(token) > 2 && token[0] == '[':
+			out.WriteString(strings.Replace(token, "[!", "[^", 1))
+		default:
+			out.WriteString(quoteRegexp(strings.TrimPrefix(token, `\`)))
+		}
+	}
+	return PathPattern{"^" + out.String() + "$", group}
+}
+
+// quoteRegexp prefers brackets to backslashes, which each engine's literals treat differently.
+func quoteRegexp(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case strings.ContainsRune(`\^[]`, r):
+			out.WriteString(`\` + string(r))
+		case strings.ContainsRune(`.+*?()|{}$`, r):
+			out.WriteString("[" + string(r) + "]")
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

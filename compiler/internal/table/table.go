@@ -1,0 +1,175 @@
+// Package table is the dialect-neutral model of a project: validated specs with every default filled in.
+//
+// The JSON form of these types is the lock file's, so a change to a tag is a change of stored format.
+package table
+
+import (
+	"slices"
+
+	"github.com/onceload/onceload/compiler/internal/diag"
+	"github.com/onceload/onceload/internal/manifest"
+)
+
+// Project is the settings and every table, sorted by name.
+type Project struct {
+	Settings Settings
+	Tables   []Table
+}
+
+// Settings is onceload.yaml, less the keys that each table has inherited.
+type Settings struct {
+	Dialects []string
+	// Specs, Out and Landing are folders relative to the project, with forward slashes.
+	// Landing may also be absolute or a URL.
+	Specs, Out, Landing string
+	StagingSchema       string
+	Snowflake           Snowflake
+	At                  diag.Place
+}
+
+// Snowflake is the settings' snowflake block.
+type Snowflake struct {
+	// Stage names the stage that stands for the landing folder.
+	Stage string
+}
+
+// Write is a write pattern.
+type Write string
+
+// The write patterns.
+const (
+	Upsert    Write = "upsert"
+	Append    Write = "append"
+	Overwrite Write = "overwrite"
+)
+
+// Table is one spec.
+type Table struct {
+	Name        string   `json:"table"`
+	Schema      string   `json:"schema,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Write       Write    `json:"write"`
+	Source      Source   `json:"source"`
+	Columns     []Column `json:"columns"`
+	Key         []string `json:"business_key,omitempty"`
+	// OrderBy names columns, or LoadID whatever the lineage calls it.
+	OrderBy []string `json:"order_by,omitempty"`
+	// Checksum names the compared columns, in the order of Columns. It holds no key column and not SnapshotAt.
+	Checksum    []string    `json:"checksum_columns,omitempty"`
+	Lineage     Lineage     `json:"lineage"`
+	DeleteWhen  *DeleteWhen `json:"delete_when,omitempty"`
+	SoftDeletes bool        `json:"soft_deletes,omitempty"`
+	History     bool        `json:"history,omitempty"`
+
+	FolderSnapshots bool     `json:"folder_snapshots,omitempty"`
+	SnapshotAt      string   `json:"snapshot_at,omitempty"`
+	PartitionBy     []string `json:"partition_by,omitempty"`
+	AllowEmpty      bool     `json:"allow_empty,omitempty"`
+	// MaxShrink and MaxRejects are percentages, from 0 to 100. MaxShrink is 0 unless Write is Overwrite.
+	MaxShrink  float64 `json:"max_shrink,omitempty"`
+	MaxRejects float64 `json:"max_rejects"`
+
+	FailOnNewField     bool `json:"fail_on_new_field,omitempty"`
+	FailOnMissingField bool `json:"fail_on_missing_field,omitempty"`
+	// StaleAfter and Retention are in seconds; nil means never.
+	StaleAfter *int64   `json:"stale_after,omitempty"`
+	Retention  *int64   `json:"retention,omitempty"`
+	ClusterBy  []string `json:"cluster_by,omitempty"`
+	// FormerNames is renamed_from, oldest first, and then whatever the lock remembers.
+	FormerNames []string `json:"former_names,omitempty"`
+
+	// Adopt lets the first migration take over a table that already exists.
+	Adopt bool            `json:"-"`
+	Tests []manifest.Test `json:"-"`
+	// Silenced lists the codes of warnings that the spec has switched off.
+	Silenced []string   `json:"-"`
+	At       diag.Place `json:"-"`
+}
+
+// Source says where a table's files are and how their values are spelled.
+type Source struct {
+	// Path is a glob in which {name} captures part of a path.
+	Path   string          `json:"path"`
+	Format manifest.Format `json:"format"`
+	manifest.Layout
+	NullIf []string `json:"null_if,omitempty"`
+	// Decimal is "." or ","; Thousands is one character or empty.
+	Decimal   string `json:"decimal"`
+	Thousands string `json:"thousands,omitempty"`
+	// Timezone is "UTC" or an IANA Area/Location name.
+	Timezone  string `json:"timezone"`
+	Markers   string `json:"markers,omitempty"`
+	ReadyFile string `json:"ready_file,omitempty"`
+	// QuotedNumbers says that a change event's quoted digits are a number and not base64.
+	QuotedNumbers bool `json:"quoted_numbers,omitempty"`
+}
+
+// Column is one declared column. At most one of From, FromPath and Value is set.
+type Column struct {
+	Name string `json:"name"`
+	Type
+	Required    bool     `json:"required,omitempty"`
+	Description string   `json:"description,omitempty"`
+	From        []string `json:"from,omitempty"`
+	FromPath    string   `json:"from_path,omitempty"`
+	// Value, Accepted, Min and Max are valid values of Type in standard spelling: 1234.5, true,
+	// 2025-01-31, and 2025-01-31 09:00:00.5 in UTC. The source's separators and formats do not apply.
+	Value    *string  `json:"value,omitempty"`
+	Accepted []string `json:"accepted,omitempty"`
+	Min      string   `json:"min,omitempty"`
+	Max      string   `json:"max,omitempty"`
+	// Formats holds patterns that ParseTimeFormat takes.
+	Formats []string `json:"format,omitempty"`
+	Round   bool     `json:"round,omitempty"`
+	PII     bool     `json:"pii,omitempty"`
+	// FormerNames is renamed_from, oldest first, and then whatever the lock remembers.
+	FormerNames []string `json:"former_names,omitempty"`
+	// Tag stands for the column in checksums and across renames. The lock assigns it.
+	Tag string     `json:"tag"`
+	At  diag.Place `json:"-"`
+}
+
+// DeleteWhen marks a row as a delete.
+type DeleteWhen struct {
+	// Fields are source fields; the first that is not NULL counts.
+	Fields []string `json:"field"`
+	In     []string `json:"in"`
+}
+
+// Lineage holds the names of the lineage fields.
+type Lineage struct {
+	File     string `json:"file"`
+	Row      string `json:"row"`
+	LoadID   string `json:"load_id"`
+	LoadedAt string `json:"loaded_at"`
+	Checksum string `json:"checksum"`
+}
+
+// LoadID is the name by which order_by opts in to arrival order.
+const LoadID = "_load_id"
+
+// DefaultLineage is the lineage of a spec that renames nothing.
+var DefaultLineage = Lineage{File: "_file", Row: "_row", LoadID: LoadID, LoadedAt: "_loaded_at", Checksum: "_checksum"}
+
+// Column returns the declared column of that name.
+func (t *Table) Column(name string) (Column, bool) {
+	i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+	if i < 0 {
+		return Column{}, false
+	}
+	return t.Columns[i], true
+}
+
+// Keyed reports whether the table holds one row a key.
+func (t *Table) Keyed() bool { return len(t.Key) > 0 }
+
+// Planned reports whether only some of the loaded files count: snapshots, or files that a marker lists.
+func (t *Table) Planned() bool { return t.Write == Overwrite || t.Source.Markers != "" }
+
+// FullDumps reports whether a key that a snapshot lacks is a delete.
+func (t *Table) FullDumps() bool { return t.Write == Overwrite && t.Keyed() }
+
+// HasPII reports whether any column holds personal data.
+func (t *Table) HasPII() bool {
+	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.PII })
+}

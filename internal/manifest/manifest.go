@@ -1,0 +1,100 @@
+// Package manifest describes a generated folder. It is all that the runner knows of the compiler.
+package manifest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+)
+
+const (
+	// Version is the format of the manifest and of the scripts' steps.
+	Version = 1
+	// FileName is the manifest's name in the generated folder.
+	FileName = "manifest.json"
+	// LockName is the lock file's name in the generated folder.
+	LockName = "onceload.lock"
+)
+
+// Manifest records what was generated, and from what.
+type Manifest struct {
+	Version int `json:"version"`
+	// Inputs holds the checksum of the settings and of each spec, by path in the project.
+	Inputs        Checksums `json:"inputs"`
+	StagingSchema string    `json:"staging_schema,omitempty"`
+	Dialects      []Dialect `json:"dialects"`
+	Tables        []Table   `json:"tables"`
+}
+
+// Checksums maps file paths to the Checksum of their content.
+type Checksums map[string]string
+
+// Dialect is one engine's part of the generated folder.
+type Dialect struct {
+	Name       string      `json:"name"`
+	Migrations []Migration `json:"migrations"`
+	// Scripts is keyed by path in the dialect's folder.
+	Scripts Checksums `json:"scripts"`
+}
+
+// Migration is one frozen migration.
+type Migration struct {
+	Version  int    `json:"version"`
+	File     string `json:"file"`
+	Checksum string `json:"checksum"`
+	// ID is what the migration records in the database; a file cannot hold its own checksum.
+	ID string `json:"id"`
+}
+
+// Table is what commands need to know of one spec.
+type Table struct {
+	Name        string   `json:"table"`
+	Schema      string   `json:"schema,omitempty"`
+	Spec        string   `json:"spec"`
+	Description string   `json:"description,omitempty"`
+	Write       string   `json:"write"`
+	Key         []string `json:"business_key,omitempty"`
+	OrderBy     []string `json:"order_by,omitempty"`
+	SoftDeletes bool     `json:"soft_deletes,omitempty"`
+	// Objects holds the suffix of each helper object, as "_raw".
+	Objects []string `json:"objects"`
+	// LoadedAt is the name of the lineage field that dates a row.
+	LoadedAt string `json:"loaded_at"`
+	// StaleAfter and Retention are in seconds; nil means never.
+	StaleAfter *int64   `json:"stale_after,omitempty"`
+	Retention  *int64   `json:"retention,omitempty"`
+	Source     Source   `json:"source"`
+	Columns    []Column `json:"columns"`
+	Tests      []Test   `json:"tests,omitempty"`
+}
+
+// Column is a declared column.
+type Column struct {
+	Name        string `json:"name"`
+	Type        string `json:"type"`
+	Required    bool   `json:"required,omitempty"`
+	PII         bool   `json:"pii,omitempty"`
+	Description string `json:"description,omitempty"`
+}
+
+// Test is an example in a spec: given these files, expect these rows.
+type Test struct {
+	Name  string     `json:"name"`
+	Given []TestFile `json:"given"`
+	// Expect is the target's rows as CSV with a header, in any order. A bare empty field is NULL.
+	Expect string `json:"expect"`
+	// Rejects is the number of quarantined rows.
+	Rejects int `json:"rejects,omitempty"`
+}
+
+// TestFile is one delivered file.
+type TestFile struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
+}
+
+// Checksum identifies a text file's content, whichever line endings git checked it out with.
+func Checksum(content []byte) string {
+	sum := sha256.Sum256(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+	return hex.EncodeToString(sum[:16])
+}
