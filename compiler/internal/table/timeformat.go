@@ -48,7 +48,7 @@ type directive struct {
 var directives = map[byte]directive{
 	'Y': {year, "[0-9]{4}", "[0-9]{4}"},
 	'y': {year, "[0-9]{2}", "[0-9]{2}"},
-	'm': {month, "[0-9]{1,2}", "[0-9]{2}"},
+	'm': {month, "1[0-2]|0?[1-9]", "1[0-2]|0[1-9]"},
 	'b': {month, "jan|feb|mar|apr|may|jun|jul|aug|sept|sep|oct|nov|dec", ""},
 	'B': {month, "january|february|march|april|may|june|july|august|september|october|november|december", ""},
 	'd': {day, "[0-9]{1,2}", "[0-9]{2}"},

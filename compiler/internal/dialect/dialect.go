@@ -1,0 +1,86 @@
+// Package dialect holds what differs between engines as data. Shared code asks for a capability, never a name.
+package dialect
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+)
+
+// Dialect is one engine.
+type Dialect struct {
+	Name string
+
+	// TransactionalDDL engines can create and alter tables inside a transaction.
+	TransactionalDDL bool
+	// Indexes are worth their cost on this engine.
+	Indexes bool
+	// Clusters means that a table has a clustering key.
+	Clusters bool
+	// SlowUpdates means that deleting and inserting a row beats updating it.
+	SlowUpdates bool
+	// BoundViews hold on to the columns they read, and must be dropped before those change.
+	BoundViews bool
+	// Grants are lost when an object is dropped.
+	Grants bool
+	// SafeCast is the cast that gives NULL for a checked number that overflows.
+	SafeCast string
+	// Bytewise follows a text expression to compare it by bytes.
+	Bytewise string
+
+	types    map[table.Kind]string
+	reserved map[string]bool
+	// foldsUp engines read a bare name as upper case.
+	foldsUp bool
+	literal func(string) string
+}
+
+// All lists the dialects.
+var All = []*Dialect{duckDB, postgres, snowflake}
+
+// Named returns the dialect of that name.
+func Named(name string) (*Dialect, bool) {
+	for _, d := range All {
+		if d.Name == name {
+			return d, true
+		}
+	}
+	return nil, false
+}
+
+// Type spells a column type.
+func (d *Dialect) Type(t table.Type) string {
+	if t.Kind == table.Decimal {
+		return fmt.Sprintf("%s(%d, %d)", d.types[t.Kind], t.Precision, t.Scale)
+	}
+	return d.types[t.Kind]
+}
+
+// Fold gives a validated name as the engine's catalog holds it.
+func (d *Dialect) Fold(name string) string {
+	if d.foldsUp {
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+// Quote spells a validated name, with quotes only where it needs them.
+func (d *Dialect) Quote(name string) string {
+	if d.reserved[name] {
+		return `"` + d.Fold(name) + `"`
+	}
+	return name
+}
+
+// Qualify spells a name in a schema; an empty schema is the connection's.
+func (d *Dialect) Qualify(schema, name string) string {
+	if schema == "" {
+		return d.Quote(name)
+	}
+	return d.Quote(schema) + "." + d.Quote(name)
+}
+
+// Literal spells text so that it stays text: for the engine under any session setting, for git's
+// line-ending conversion, and for the tools that treat a script as a template.
+func (d *Dialect) Literal(text string) string { return d.literal(text) }

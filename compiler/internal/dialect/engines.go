@@ -1,0 +1,83 @@
+package dialect
+
+import (
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+)
+
+var duckDB = &Dialect{
+	Name:             "duckdb",
+	TransactionalDDL: true,
+	SlowUpdates:      true,
+	SafeCast:         "TRY_CAST",
+	types: map[table.Kind]string{
+		table.String: "VARCHAR", table.Integer: "BIGINT", table.Decimal: "DECIMAL", table.Float: "DOUBLE",
+		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP", table.TimestampTZ: "TIMESTAMPTZ",
+		table.JSON: "JSON",
+	},
+	reserved: words(postgresWords, duckDBWords),
+	literal:  splitLiteral,
+}
+
+var postgres = &Dialect{
+	Name:             "postgres",
+	TransactionalDDL: true,
+	Indexes:          true,
+	BoundViews:       true,
+	Grants:           true,
+	SafeCast:         "CAST",
+	Bytewise:         ` COLLATE "C"`,
+	types: map[table.Kind]string{
+		table.String: "TEXT", table.Integer: "BIGINT", table.Decimal: "NUMERIC", table.Float: "DOUBLE PRECISION",
+		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP", table.TimestampTZ: "TIMESTAMPTZ",
+		table.JSON: "JSONB",
+	},
+	reserved: words(postgresWords),
+	literal:  escapedLiteral("E"),
+}
+
+var snowflake = &Dialect{
+	Name:     "snowflake",
+	Clusters: true,
+	Grants:   true,
+	SafeCast: "TRY_CAST",
+	types: map[table.Kind]string{
+		table.String: "VARCHAR", table.Integer: "BIGINT", table.Decimal: "NUMBER", table.Float: "FLOAT",
+		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP_NTZ", table.TimestampTZ: "TIMESTAMP_TZ",
+		table.JSON: "VARIANT",
+	},
+	// PostgreSQL's words too, since its parser checks this dialect's portable statements.
+	reserved: words(postgresWords, snowflakeWords),
+	foldsUp:  true,
+	literal:  escapedLiteral(""),
+}
+
+// postgresWords are the keywords of versions 15 to 18 that cannot stand everywhere a name can.
+const postgresWords = `all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean
+	both case cast char character check coalesce collate collation column concurrently constraint create cross
+	current_catalog current_date current_role current_schema current_time current_timestamp current_user dec decimal
+	default deferrable desc distinct do else end except exists extract false fetch float for foreign freeze from full
+	grant greatest group grouping having if ilike in initially inner inout int integer intersect interval into is isnull
+	join json json_array json_arrayagg json_exists json_object json_objectagg json_query json_scalar json_serialize
+	json_table json_value lateral leading least left like limit localtime localtimestamp merge_action national natural
+	nchar none normalize not notnull null nullif numeric offset on only or order out outer overlaps overlay placing
+	position precision primary real references returning right row select session_user set setof similar smallint some
+	substring symmetric system_user table tablesample then time timestamp to trailing treat trim true union unique user
+	using values varchar variadic verbose when where window with xmlattributes xmlconcat xmlelement xmlexists xmlforest
+	xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable`
+
+const duckDBWords = `anti asof at by columns describe generated glob grouping_id lambda map pivot pivot_longer pivot_wider
+	positional qualify semi show struct summarize try_cast tuple unpack unpivot`
+
+const snowflakeWords = `account alter asof by connect connection current database delete drop following gscluster increment
+	insert issue match_condition minus of organization qualify regexp revoke rlike rows sample schema start trigger
+	try_cast update view whenever`
+
+func words(lists ...string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(strings.Join(lists, " ")) {
+		set[word] = true
+	}
+	return set
+}

@@ -1,0 +1,97 @@
+package dialect
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// opensTemplate reports whether r, before rest, starts what Flyway, schemachange, snow sql
+// or an enclosing $$ body would take for its own.
+func opensTemplate(r rune, rest string) bool {
+	if rest == "" {
+		return false
+	}
+	next := rune(rest[0])
+	switch r {
+	case '$':
+		return next == '{' || next == '$'
+	case '{':
+		return next == '{' || next == '%' || next == '#'
+	case '<':
+		return next == '%'
+	case '&':
+		return next == '{' || next == '_' || next == '&' || unicode.IsLetter(next)
+	}
+	return false
+}
+
+func isControl(r rune) bool { return r < ' ' || r == 0x7f }
+
+// escapedLiteral uses backslash escapes, which prefix turns on where the engine needs it.
+func escapedLiteral(prefix string) func(string) string {
+	return func(text string) string {
+		var out strings.Builder
+		for i, r := range text {
+			switch {
+			case r == '\'':
+				out.WriteString("''")
+			case r == '\\':
+				out.WriteString(`\\`)
+			case r == '\n':
+				out.WriteString(`\n`)
+			case r == '\t':
+				out.WriteString(`\t`)
+			case isControl(r) || opensTemplate(r, text[i+1:]):
+				fmt.Fprintf(&out, `\x%02x`, r)
+			default:
+				out.WriteRune(r)
+			}
+		}
+		if strings.Contains(out.String(), `\`) {
+			return prefix + "'" + out.String() + "'"
+		}
+		return "'" + out.String() + "'"
+	}
+}
+
+// splitLiteral is for an engine without escapes. Literals on consecutive lines are one literal.
+func splitLiteral(text string) string {
+	var out strings.Builder
+	joined := false
+	for i, r := range text {
+		switch {
+		case r == '\'':
+			out.WriteString("''")
+		case isControl(r):
+			joined = true
+			fmt.Fprintf(&out, "' || chr(%d) || '", r)
+		case opensTemplate(r, text[i+1:]):
+			out.WriteString(string(r) + "'\n'")
+		default:
+			out.WriteRune(r)
+		}
+	}
+	if joined {
+		return "('" + out.String() + "')"
+	}
+	return "'" + out.String() + "'"
+}
+
+// Prose makes text fit for a comment in the catalog or in a script: one line, no control characters.
+func Prose(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// Remark makes text safe after -- in a script.
+func Remark(text string) string {
+	text = Prose(text)
+	var out strings.Builder
+	for i, r := range text {
+		out.WriteRune(r)
+		if opensTemplate(r, text[i+1:]) {
+			out.WriteByte(' ')
+		}
+	}
+	return out.String()
+}
