@@ -1,0 +1,84 @@
+package landing
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// selection decides which folders a listing enters and which files it keeps.
+type selection struct {
+	glob      string
+	segments  []string
+	readyFile string
+	// base is the folder that holds every match, or "." for the whole place.
+	base string
+}
+
+func newSelection(glob, readyFile string) (*selection, error) {
+	clean := path.Clean(glob)
+	if !doublestar.ValidatePattern(clean) {
+		return nil, fmt.Errorf("%q is not a valid glob; close its brackets and braces", glob)
+	}
+	base, _ := doublestar.SplitPattern(clean)
+	if !fs.ValidPath(clean) || !fs.ValidPath(base) {
+		return nil, fmt.Errorf("the glob %q leaves the landing place; write it as a path under it", glob)
+	}
+	return &selection{glob: clean, segments: strings.Split(clean, "/"), readyFile: readyFile, base: base}, nil
+}
+
+func (s *selection) isReadyFile(file string) bool {
+	return s.readyFile != "" && path.Base(file) == s.readyFile
+}
+
+func (s *selection) readyFolders(files []File) map[string]bool {
+	folders := map[string]bool{}
+	for _, f := range files {
+		if s.isReadyFile(f.Path) {
+			folders[path.Dir(f.Path)] = true
+		}
+	}
+	return folders
+}
+
+func (s *selection) wants(file string) bool {
+	return s.isReadyFile(file) || doublestar.MatchUnvalidated(s.glob, file) && !s.hides(file)
+}
+
+// enters reports whether a match could lie under the folder.
+func (s *selection) enters(dir string) bool {
+	if s.hides(dir) {
+		return false
+	}
+	for i, name := range strings.Split(dir, "/") {
+		segment := s.segments[i]
+		// A segment is not valid alone when braces span a slash.
+		if strings.Contains(segment, "**") || !doublestar.ValidatePattern(segment) {
+			return true
+		}
+		if i == len(s.segments)-1 || !doublestar.MatchUnvalidated(segment, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// hides reports whether the path has a hidden name that only a wildcard would match.
+func (s *selection) hides(file string) bool {
+	for name := range strings.SplitSeq(file, "/") {
+		names := func(segment string) bool { return isHidden(segment) && doublestar.MatchUnvalidated(segment, name) }
+		if isHidden(name) && !slices.ContainsFunc(s.segments, names) {
+			return true
+		}
+	}
+	return false
+}
+
+// isHidden knows dot files and the lock files of office programs.
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$")
+}

@@ -1,0 +1,181 @@
+package records
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+const (
+	reasonRepeatedHeader = "repeats the header; deliver each file on its own"
+	reasonUnnamedColumn  = "has a value after the header's last name; quote values that contain the separator, or name the column"
+)
+
+var byteOrderMark = []byte("\uFEFF")
+
+// csvReader reads the rows under a header.
+type csvReader struct {
+	*splitter
+	out    *output
+	window *window
+	// columns is the header's number of cells, and names those before any empty ones at its end.
+	columns int
+	names   [][]byte
+	// sources has the column of each declared field, or -1.
+	sources    []int
+	undeclared []undeclaredColumn
+	extra      []byte
+}
+
+type undeclaredColumn struct {
+	index int
+	name  []byte
+}
+
+func readCSV(out *output, w *window) error {
+	search, err := newHeaderSearch(out.src, w)
+	if err != nil || search.final && len(search.head) == 0 {
+		return err
+	}
+	var h *header
+	if out.src.NoHeader {
+		h = search.assume()
+	} else if h, err = search.find(); h == nil {
+		return err
+	}
+	r := &csvReader{splitter: h.splitter, out: out, window: w, columns: len(h.names)}
+	if err := r.bind(h, search.declared); err != nil {
+		return err
+	}
+	// Unless the first record ends in a lone CR, one inside a value must not cut its row in two.
+	first := search.head[h.start:]
+	n := r.split(first, search.final)
+	r.crIsText = n > 0 && first[n-1] != '\r'
+	w.take(h.end)
+	return r.readRows()
+}
+
+// bind ties the header's columns to the declared fields.
+func (r *csvReader) bind(h *header, declared map[string]int) error {
+	place := r.window.place(h.start)
+	if len(h.names) > maxColumns {
+		return errTooManyColumns(place)
+	}
+	names := h.names
+	for len(names) > 0 && names[len(names)-1] == "" {
+		names = names[:len(names)-1]
+	}
+	for _, name := range names {
+		r.names = append(r.names, []byte(name))
+	}
+	names, err := uniqueNames(names, declared, place)
+	if r.out.summary.Fields = names; err != nil {
+		return err
+	}
+	for _, field := range r.out.src.Fields {
+		r.sources = append(r.sources, slices.Index(names, field.Name))
+	}
+	for i, name := range names {
+		if _, ok := declared[name]; !ok {
+			r.undeclared = append(r.undeclared, undeclaredColumn{i, []byte(name)})
+			r.out.noteUndeclared(name)
+		}
+	}
+	return r.out.announce(place)
+}
+
+func (r *csvReader) readRows() error {
+	w := r.window
+	for {
+		text, final := w.text(), w.final()
+		n := r.split(text, final)
+		switch {
+		case n > 0:
+			if err := r.emit(); err != nil {
+				return err
+			}
+			w.take(n)
+		case !final:
+			if err := w.extend(); err != nil {
+				return err
+			}
+		case len(text) == 0:
+			return nil
+		default:
+			return fmt.Errorf("%s: a quote is never closed, so the file may be cut off; "+
+				"deliver it again in full, or set `quote: none` if quotes are plain text in it", w.place(0))
+		}
+	}
+}
+
+func (r *csvReader) emit() error {
+	switch {
+	case r.blank(r.columns):
+		return nil
+	case r.reason != "":
+		return r.out.reject(r.text, r.reason)
+	case r.width != r.columns:
+		return r.out.reject(r.text, r.wrongWidth())
+	case !allEmpty(r.cells[len(r.names):]):
+		return r.out.reject(r.text, reasonUnnamedColumn)
+	case r.isHeader():
+		if !slices.EqualFunc(r.cells[:len(r.names)], r.names, isName) {
+			return fmt.Errorf("%s: a second header has the columns in another order; deliver each file on its own", r.window.place(0))
+		}
+		return r.out.reject(r.text, reasonRepeatedHeader)
+	}
+	values := r.out.row.Values
+	for i, source := range r.sources {
+		values[i] = nil
+		if source >= 0 {
+			values[i] = r.cells[source]
+		}
+	}
+	r.extra = r.extra[:0]
+	for _, column := range r.undeclared {
+		if cell := r.cells[column.index]; cell != nil {
+			r.extra = appendString(appendKey(r.extra, column.name), cell)
+		}
+	}
+	r.extra = closeObject(r.extra)
+	return r.out.send(orNil(r.extra), "")
+}
+
+func (r *csvReader) wrongWidth() string {
+	fields, owner, fix := "fields", "the header", "quote values that contain the separator"
+	if r.width == 1 {
+		fields = "field"
+	}
+	if r.out.src.NoHeader {
+		owner = "the spec"
+	}
+	if r.width < r.columns {
+		fix = "give every field, and quote values that contain a line break"
+	}
+	return fmt.Sprintf("has %d %s where %s has %d; %s", r.width, fields, owner, r.columns, fix)
+}
+
+// isHeader reports whether the record is the header's names in some order, as when files were joined.
+func (r *csvReader) isHeader() bool {
+	if r.out.src.NoHeader {
+		return false
+	}
+	cells := r.cells[:len(r.names)]
+	for _, name := range r.names {
+		if !slices.ContainsFunc(cells, func(cell []byte) bool { return isName(cell, name) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func isName(cell, name []byte) bool {
+	// The first test settles nearly every cell of data: ASCII letters that differ in more than case.
+	if len(cell) > 0 && len(name) > 0 && cell[0] > ' ' && cell[0]|name[0] < 0x80 && cell[0]|0x20 != name[0]|0x20 {
+		return false
+	}
+	if rest, ok := bytes.CutPrefix(cell, byteOrderMark); ok {
+		cell = bytes.Trim(rest, `"`) // The mark kept the quotes from being read as quotes.
+	}
+	return bytes.EqualFold(bytes.TrimSpace(cell), name)
+}
