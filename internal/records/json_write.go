@@ -1,12 +1,20 @@
 package records
 
+// needsEscape marks the bytes that a JSON string cannot hold as they are.
+var needsEscape = func() (marks [256]bool) {
+	for c := range marks {
+		marks[c] = c < ' ' || c == '"' || c == '\\'
+	}
+	return marks
+}()
+
 // appendString appends valid UTF-8 as a JSON string.
 func appendString(dst, text []byte) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	start := 0
 	for i, c := range text {
-		if c >= ' ' && c != '"' && c != '\\' {
+		if !needsEscape[c] {
 			continue
 		}
 		dst = append(dst, text[start:i]...)

@@ -52,8 +52,8 @@ func (o *output) announce(place string) error {
 	if err := o.checkRequired(place); err != nil {
 		return err
 	}
-	if err := o.checkNewFields(place); err != nil {
-		return err
+	if o.hasNewFields() {
+		return o.errNewFields(place)
 	}
 	if o.onHeader == nil {
 		return nil
@@ -70,10 +70,10 @@ func (o *output) checkRequired(place string) error {
 		place, quoteNames(need.Fields, " or "), need.Column)
 }
 
-func (o *output) checkNewFields(place string) error {
-	if !o.src.FailOnNewField || len(o.summary.Undeclared) == 0 {
-		return nil
-	}
+// hasNewFields reports whether the file has drift that the spec forbids.
+func (o *output) hasNewFields() bool { return o.src.FailOnNewField && len(o.summary.Undeclared) > 0 }
+
+func (o *output) errNewFields(place string) error {
 	return fmt.Errorf("%s: the spec does not declare %s; add a column for it, or set `on_new_field: warn`",
 		place, quoteNames(o.summary.Undeclared, ", "))
 }

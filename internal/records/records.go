@@ -70,6 +70,8 @@ func read(out *output, path string, in Input) error {
 	switch out.src.Format {
 	case manifest.CSV:
 		return readText(out, unpacked, in.Size(), readCSV)
+	case manifest.JSON:
+		return readText(out, unpacked, in.Size(), readJSON)
 	default:
 		return fmt.Errorf("format %q cannot be read; use csv, json or parquet", out.src.Format)
 	}
