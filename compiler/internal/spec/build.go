@@ -1,0 +1,225 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/diag"
+	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/manifest"
+)
+
+const defaultPercentage = 50
+
+// draft is one spec on its way to a table.
+type draft struct {
+	*reader
+	specKeys
+	settings *settings
+	table    table.Table
+	// root is the place for what the spec lacks.
+	root *node
+}
+
+func readSpec(f File, s *settings) *draft {
+	d := &draft{reader: newReader(f.Path), settings: s}
+	d.root = d.load(f.Content)
+	if d.root == nil {
+		d.fail(d.file.at(1, 1, ""), problemf(codeEmpty, "the spec is empty").fixf("give it table, source and columns, or delete the file"))
+		return d
+	}
+	written := opt[specKeys]{v: s.defaults}
+	specShape.readInto(d.reader, d.root, d.root, &written)
+	if written.bad {
+		return d
+	}
+	d.specKeys = written.v
+	if d.name.ok() {
+		d.root = d.name.at
+	}
+	if !s.defaultsLost && !d.full() {
+		d.build()
+	}
+	return d
+}
+
+// failed reports whether the spec, or something that it inherits, has an error.
+func (d *draft) failed() bool { return diag.HasErrors(d.found) || d.settings.defaultsFailed }
+
+// inherited reports whether a key comes from the defaults.
+func (d *draft) inherited(key *node) bool { return key.file != d.file }
+
+func (d *draft) build() {
+	d.table = table.Table{
+		Name:        d.name.v,
+		Schema:      d.schema.or(d.settings.schema),
+		Description: strings.TrimSpace(d.description.v),
+		Write:       d.write.or(table.Upsert),
+		FormerNames: values(d.renamedFrom),
+		StaleAfter:  d.staleAfter.v,
+		Retention:   d.retention.v,
+		At:          d.root.place(),
+	}
+	for _, c := range values(d.silence) {
+		d.table.Silenced = append(d.table.Silenced, string(c))
+	}
+	d.checkWritePattern()
+	d.buildSource()
+	d.buildColumns()
+	d.buildLineage()
+	d.buildOptions()
+	d.buildColumnLists()
+	d.buildTests()
+}
+
+func (d *draft) buildOptions() {
+	t := &d.table
+	if when := d.deleteWhen; when.ok() {
+		d.checkFieldPaths(when.v.field.v...)
+		t.DeleteWhen = &table.DeleteWhen{Fields: values(when.v.field), In: values(when.v.in)}
+	}
+	t.SoftDeletes, t.History, t.Adopt = d.deletes.v == "soft", d.history.v, d.adopt.v
+	t.FolderSnapshots, t.AllowEmpty = d.snapshot.v == "folder", d.allowEmpty.v
+	t.MaxRejects = d.maxRejects.or(defaultPercentage)
+	if t.Write == table.Overwrite {
+		t.MaxRejects, t.MaxShrink = d.maxRejects.or(0), d.maxShrink.or(defaultPercentage)
+	}
+	t.FailOnNewField = d.onNew.v == "fail"
+	t.FailOnMissingField = d.onGap.v == "fail" || !d.onGap.given() && t.Source.Format != manifest.JSON
+}
+
+func (d *draft) buildLineage() {
+	written, names := d.lineage.v, table.DefaultLineage
+	taken := map[string]bool{}
+	for _, field := range []struct {
+		opt[string]
+		into *string
+	}{
+		{written.file, &names.File}, {written.row, &names.Row}, {written.loadID, &names.LoadID},
+		{written.loadedAt, &names.LoadedAt}, {written.checksum, &names.Checksum},
+	} {
+		if !field.ok() || field.v == *field.into {
+			continue
+		}
+		if p := reservedColumn(field.v); p != nil {
+			d.fail(field.at, p.fixf("choose another name"))
+		} else if taken[field.v] {
+			d.fail(field.at, problemf(codeDuplicateName, "two lineage fields are named %s", quoted(field.v)).fixf("rename one of them"))
+		} else if c := d.column(field.v); c != nil {
+			d.fail(c.name.at, problemf(codeDuplicateName, "%s is also the name of the lineage field %s", quoted(field.v), *field.into).
+				fixf("rename the column, or change its name under lineage"))
+		}
+		*field.into, taken[field.v] = field.v, true
+	}
+	d.table.Lineage = names
+}
+
+// buildColumnLists resolves the keys that name columns.
+func (d *draft) buildColumnLists() {
+	t := &d.table
+	d.orderBy.v = slices.Clone(d.orderBy.v) // the defaults share it
+	for i, item := range d.orderBy.v {
+		if item.v == t.Lineage.LoadID {
+			d.orderBy.v[i].v = table.LoadID
+		}
+	}
+	t.Key = d.comparedColumns(d.key)
+	t.OrderBy = d.comparedColumns(d.orderBy, table.LoadID)
+	t.PartitionBy = d.comparedColumns(d.partitionBy)
+	t.ClusterBy = d.comparedColumns(d.clusterBy)
+	if d.snapshotAt.ok() {
+		d.buildSnapshotAt()
+	}
+	if t.History && t.Write == table.Upsert && len(t.OrderBy) > 0 {
+		d.require(t.OrderBy[0], "it dates the history")
+	}
+
+	d.refuseRepeats(d.checksum)
+	for _, item := range d.checksum.v {
+		d.resolve(item, "checksum_columns")
+	}
+	compared := values(d.checksum)
+	for i, c := range t.Columns {
+		if slices.Contains(t.Key, c.Name) {
+			t.Columns[i].Required = c.Required || d.column(c.Name).required.or(true)
+		} else if c.Name != t.SnapshotAt && (!d.checksum.given() || slices.Contains(compared, c.Name)) {
+			t.Checksum = append(t.Checksum, c.Name)
+		}
+	}
+}
+
+func (d *draft) buildSnapshotAt() {
+	names := d.comparedColumns(words{v: []opt[string]{d.snapshotAt}, key: d.snapshotAt.key})
+	if len(names) == 0 {
+		return
+	}
+	if !d.column(names[0]).fromPath.given() {
+		d.fail(d.snapshotAt.at, problemf(codeUnsuitedColumn, "snapshot_at needs a column that is read from the file's path, and %s is not", quoted(names[0])).
+			fixf("give the column a from_path"))
+	}
+	d.table.SnapshotAt = names[0]
+	d.require(names[0], "it orders the snapshots")
+}
+
+func (d *draft) require(name, why string) {
+	for i, c := range d.table.Columns {
+		if c.Name != name {
+			continue
+		}
+		d.table.Columns[i].Required = true
+		if written := d.column(name).required; !written.or(true) {
+			d.fail(written.at, problemf(codeConflict, "%s cannot be NULL, since %s", quoted(name), why).fixf("remove required: false"))
+		}
+	}
+}
+
+// comparedColumns resolves a list of columns that SQL will sort or join by.
+func (d *draft) comparedColumns(list words, also ...string) []string {
+	d.refuseRepeats(list)
+	var names []string
+	for _, item := range list.v {
+		if slices.Contains(also, item.v) {
+			names = append(names, item.v)
+		} else if c := d.resolve(item, list.key.text); c != nil {
+			names = append(names, item.v)
+			if c.typ.v.Kind == table.JSON {
+				d.fail(item.at, problemf(codeUnsuitedColumn, "%s is json, which engines do not compare alike, so it cannot be in %s", quoted(item.v), list.key.text).
+					fixf("read the part that matters into a column of its own, with from"))
+			}
+		}
+	}
+	return names
+}
+
+// resolve returns the column that a name in the given key refers to.
+func (d *draft) resolve(name opt[string], in string) *columnKeys {
+	if name.bad || d.full() {
+		return nil
+	}
+	if c := d.column(name.v); c != nil || d.mayBeRefusedColumn(name.v) {
+		return c
+	}
+	p := problemf(codeUnknownColumn, "%s names %s, which is not a column of %s", in, quoted(name.v), cmp.Or(d.name.v, "the table"))
+	d.fail(name.at, p.fixf("%s", d.columnFix(name)))
+	return nil
+}
+
+func (d *draft) columnFix(name opt[string]) string {
+	var names []string
+	for _, c := range d.table.Columns {
+		if slices.Contains(c.From, name.v) || slices.Contains(c.FormerNames, name.v) {
+			return didYouMean(c.Name)
+		}
+		names = append(names, c.Name)
+	}
+	switch first, rest, _ := strings.Cut(name.v, " "); {
+	case d.inherited(name.at):
+		return "declare the column in " + d.file.path + ", or set the key there"
+	case strings.Contains(name.v, ","):
+		return "write several columns as a list: [a, b]"
+	case slices.Contains([]string{"asc", "desc"}, strings.ToLower(rest)):
+		return "write " + quoted(first) + " alone; in order_by the greatest value wins"
+	}
+	return suggestion(name.v, names)
+}

@@ -1,0 +1,99 @@
+package spec
+
+import (
+	"encoding/csv"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/onceload/onceload/internal/manifest"
+)
+
+// givenFiles maps paths to content, in the order written. A key with no value is an empty file.
+var givenFiles = shape[[]opt[manifest.TestFile]]{
+	schema: func() *jsonschema.Schema {
+		return &jsonschema.Schema{Type: "object", MinProperties: new(1), AdditionalProperties: orNull(prose.schema())}
+	},
+	read: func(r *reader, n *node, into *[]opt[manifest.TestFile]) bool {
+		if len(n.pairs) == 0 {
+			return r.fail(n, wrongShape(n, "the content of at least one file, by path").fixf("write a line such as orders/a.csv: | and indent the file below it"))
+		}
+		for _, p := range n.pairs {
+			name, problem := underLanding(p.key.text)
+			switch {
+			case problem != nil:
+				r.fail(p.key, problem)
+			case p.value.kind == textNode || p.value.kind == blankNode:
+				*into = append(*into, opt[manifest.TestFile]{v: manifest.TestFile{Path: name, Content: p.value.text}, key: p.key, at: p.key})
+			case p.value.kind != brokenNode:
+				r.fail(p.value, wrongShape(p.value, "the file's text").fixf("put | after the path, and indent the file below it"))
+			}
+		}
+		return true
+	},
+}
+
+func (d *draft) buildTests() {
+	var names words
+	for _, test := range values(d.tests) {
+		names.v = append(names.v, test.name)
+		var paths words
+		for _, file := range test.given.v {
+			paths.v = append(paths.v, opt[string]{v: file.v.Path, key: file.key, at: file.at})
+			d.checkGivenPath(file)
+		}
+		d.refuseRepeats(paths)
+		if test.expect.ok() {
+			d.checkExpected(test.expect)
+		}
+		d.table.Tests = append(d.table.Tests, manifest.Test{Name: test.name.v, Given: values(test.given), Expect: test.expect.v, Rejects: test.rejects.v})
+	}
+	d.refuseRepeats(names)
+}
+
+func (d *draft) checkGivenPath(file opt[manifest.TestFile]) {
+	written, source, name := d.source.v, d.table.Source, file.v.Path
+	if !written.path.ok() || written.markers.bad || written.readyFile.bad || path.Base(name) == source.ReadyFile ||
+		doublestar.MatchUnvalidated(source.Glob(), name) || doublestar.MatchUnvalidated(source.Markers, name) {
+		return
+	}
+	d.fail(file.at, problemf(codeTest, "the table would not read %s", quoted(name)).fixf("use a path that matches %s", quoted(source.Path)))
+}
+
+func (d *draft) checkExpected(expect opt[string]) {
+	const fix = "write expect: | and below it CSV: a header of column names, then one line a row"
+	rows, err := csv.NewReader(strings.NewReader(expect.v)).ReadAll()
+	switch {
+	case err != nil:
+		d.fail(expect.key, problemf(codeTest, "expect is not valid CSV: %v", err).fixf(fix))
+		return
+	case len(rows) == 0:
+		d.fail(expect.key, problemf(codeTest, "expect has no header").fixf(fix))
+		return
+	}
+	l := d.table.Lineage
+	undeclared := []string{l.File, l.Row, l.LoadID, l.LoadedAt, l.Checksum}
+	if d.table.SoftDeletes || d.deletes.bad {
+		undeclared = append(undeclared, "_deleted")
+	}
+	var header words
+	for _, name := range rows[0] {
+		at := expect.key
+		if !expect.at.plain && strings.Contains(d.file.line(expect.at.line+1), rows[0][0]) {
+			line := expect.at.line + 1
+			at = d.file.atByte(line, max(strings.Index(d.file.line(line), name), 0), name)
+		}
+		item := opt[string]{v: name, key: at, at: at}
+		header.v = append(header.v, item)
+		if !slices.Contains(undeclared, name) {
+			d.resolve(item, "expect")
+		}
+		if len(header.v) > maxColumns+len(undeclared) {
+			break
+		}
+	}
+	d.refuseRepeats(header)
+}
