@@ -31,6 +31,11 @@ func newSelection(glob, readyFile string) (*selection, error) {
 	return &selection{glob: clean, segments: strings.Split(clean, "/"), readyFile: readyFile, base: base}, nil
 }
 
+// isFlat reports whether every match lies directly in base.
+func (s *selection) isFlat() bool {
+	return path.Dir(s.glob) == s.base && !strings.Contains(s.glob, "**")
+}
+
 func (s *selection) isReadyFile(file string) bool {
 	return s.readyFile != "" && path.Base(file) == s.readyFile
 }

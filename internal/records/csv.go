@@ -56,7 +56,7 @@ func readCSV(out *output, w *window) error {
 }
 
 // bind ties the header's columns to the declared fields.
-func (r *csvReader) bind(h *header, declared map[string]int) error {
+func (r *csvReader) bind(h *header, declared map[string]bool) error {
 	place := r.window.place(h.start)
 	if len(h.names) > maxColumns {
 		return errTooManyColumns(place)
@@ -76,7 +76,7 @@ func (r *csvReader) bind(h *header, declared map[string]int) error {
 		r.sources = append(r.sources, slices.Index(names, field.Name))
 	}
 	for i, name := range names {
-		if _, ok := declared[name]; !ok {
+		if !declared[name] {
 			r.undeclared = append(r.undeclared, undeclaredColumn{i, []byte(name)})
 			r.out.noteUndeclared(name)
 		}

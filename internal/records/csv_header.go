@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/onceload/onceload/internal/manifest"
 )
@@ -37,7 +36,7 @@ type header struct {
 type headerSearch struct {
 	src       manifest.Source
 	window    *window
-	declared  map[string]int
+	declared  map[string]bool
 	splitters []*splitter
 	// head is the text searched, and final says whether the file ends with it.
 	head  []byte
@@ -46,9 +45,9 @@ type headerSearch struct {
 
 // newHeaderSearch moves the window past the lines that cannot be the header.
 func newHeaderSearch(src manifest.Source, w *window) (*headerSearch, error) {
-	s := &headerSearch{src: src, window: w, declared: map[string]int{}}
-	for i, field := range src.Fields {
-		s.declared[field.Name] = i
+	s := &headerSearch{src: src, window: w, declared: map[string]bool{}}
+	for _, field := range src.Fields {
+		s.declared[field.Name] = true
 	}
 	if err := s.fill(); err != nil {
 		return nil, err
@@ -158,7 +157,7 @@ func (s *headerSearch) readLine(start int) *header {
 			if name != "" {
 				h.named++
 			}
-			if _, ok := s.declared[name]; ok {
+			if s.declared[name] {
 				seen[name] = true
 			}
 		}
@@ -227,20 +226,4 @@ func (s *headerSearch) assume() *header {
 		h.splitter = s.splitters[i]
 	}
 	return h
-}
-
-// uniqueNames gives columns that have no name, or an undeclared one used before, a name by position.
-func uniqueNames(names []string, declared map[string]int, place string) ([]string, error) {
-	unique := make([]string, len(names))
-	taken := make(map[string]bool, len(names))
-	for i, name := range names {
-		if _, ok := declared[name]; ok && taken[name] {
-			return names, errNamedTwice(place, name)
-		}
-		for name == "" || taken[name] {
-			name = strings.TrimSpace(fmt.Sprintf("%s (column %d)", name, i+1))
-		}
-		unique[i], taken[name] = name, true
-	}
-	return unique, nil
 }

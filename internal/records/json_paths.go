@@ -13,8 +13,8 @@ import (
 type pathNode struct {
 	path     string
 	children map[string]*pathNode
-	// field is the index of the field that ends here, or -1.
-	field int
+	// fields are those that end here. One path can be read both as text and as JSON.
+	fields []int
 	// literal is the key that spells the whole dotted path, and wins over it.
 	literal *pathNode
 	// record is the last record that had this step.
@@ -34,22 +34,22 @@ type picker struct {
 	found func(path string, declared bool)
 
 	record     int64
-	seen       []bool
+	seen       map[string]bool
 	undeclared int
 	reason     string
 	scratch    []byte
 }
 
 func newPicker(fields []manifest.Field, values [][]byte, found func(path string, declared bool)) *picker {
-	p := &picker{root: newPathNode(""), fields: fields, values: values, found: found, seen: make([]bool, len(fields))}
+	p := &picker{root: newPathNode(""), fields: fields, values: values, found: found, seen: map[string]bool{}}
 	for i, field := range fields {
 		literal := p.root.child(field.Name)
 		node := p.root
 		for step := range strings.SplitSeq(field.Name, ".") {
 			node = node.child(step)
 		}
-		if literal.field, node.field = i, i; node != literal {
-			node.literal = literal
+		if node.fields = append(node.fields, i); node != literal {
+			node.literal, literal.fields = literal, append(literal.fields, i)
 		}
 	}
 	p.root.cover(false)
@@ -57,7 +57,7 @@ func newPicker(fields []manifest.Field, values [][]byte, found func(path string,
 }
 
 func newPathNode(path string) *pathNode {
-	return &pathNode{path: path, field: -1, children: map[string]*pathNode{}}
+	return &pathNode{path: path, children: map[string]*pathNode{}}
 }
 
 func (n *pathNode) pathOf(key string) string {
@@ -75,7 +75,7 @@ func (n *pathNode) child(key string) *pathNode {
 }
 
 func (n *pathNode) cover(covered bool) {
-	if covered = covered || n.field >= 0; !covered {
+	if covered = covered || len(n.fields) > 0; !covered {
 		n.others = map[string]bool{}
 	}
 	for _, child := range n.children {
@@ -124,19 +124,20 @@ func (p *picker) visit(node *pathNode, value []byte) {
 	if node.record == p.record {
 		p.reason = fmt.Sprintf("has the key %q twice; give it once", node.path)
 	}
+	if node.record == 0 && len(node.fields) > 0 && !p.seen[node.path] {
+		p.seen[node.path] = true
+		p.found(node.path, true)
+	}
 	node.record = p.record
-	if i := node.field; i >= 0 && (node.literal == nil || node.literal.record != p.record) {
+	for _, i := range node.fields {
 		switch {
+		case node.literal != nil && node.literal.record == p.record:
 		case value[0] == 'n':
 			p.values[i] = nil
 		case value[0] == '"' && !p.fields[i].AsJSON:
 			p.values[i] = unquote(value, &p.scratch)
 		default:
 			p.values[i] = value
-		}
-		if !p.seen[i] {
-			p.seen[i] = true
-			p.found(node.path, true)
 		}
 	}
 	if len(node.children) > 0 {

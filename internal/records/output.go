@@ -89,6 +89,22 @@ func firstUnmet(needs []manifest.Need, fields []string) (manifest.Need, bool) {
 	return manifest.Need{}, false
 }
 
+// uniqueNames gives columns that have no name, or an undeclared one used before, a name by position.
+func uniqueNames(names []string, declared map[string]bool, place string) ([]string, error) {
+	unique := make([]string, len(names))
+	taken := make(map[string]bool, len(names))
+	for i, name := range names {
+		if declared[name] && taken[name] {
+			return names, errNamedTwice(place, name)
+		}
+		for name == "" || taken[name] {
+			name = strings.TrimSpace(fmt.Sprintf("%s (column %d)", name, i+1))
+		}
+		unique[i], taken[name] = name, true
+	}
+	return unique, nil
+}
+
 func errNamedTwice(place, name string) error {
 	return fmt.Errorf("%s: the field %q is named twice; remove or rename one of them", place, name)
 }

@@ -72,6 +72,11 @@ func read(out *output, path string, in Input) error {
 		return readText(out, unpacked, in.Size(), readCSV)
 	case manifest.JSON:
 		return readText(out, unpacked, in.Size(), readJSON)
+	case manifest.Parquet:
+		if compression(path) != "" {
+			return readUnpackedParquet(out, unpacked)
+		}
+		return readParquet(out, in)
 	default:
 		return fmt.Errorf("format %q cannot be read; use csv, json or parquet", out.src.Format)
 	}

@@ -34,7 +34,7 @@ func unpack(file string, in Input) (io.ReadCloser, error) {
 	if in.Size() == 0 {
 		return nil, fmt.Errorf("start of file: %w", errCutOff)
 	}
-	u := &unpacker{stored: watchedReader{r: in}, ext: ext}
+	u := &unpacker{stored: watchedInput{Input: in}, ext: ext}
 	buffered := bufio.NewReaderSize(&u.stored, 64<<10)
 	if ext == ".gz" {
 		r, err := gzip.NewReader(buffered)
@@ -54,7 +54,7 @@ func unpack(file string, in Input) (io.ReadCloser, error) {
 
 type unpacker struct {
 	io.ReadCloser
-	stored watchedReader
+	stored watchedInput
 	ext    string
 }
 
@@ -77,14 +77,19 @@ func (u *unpacker) explain(err error) error {
 	}
 }
 
-// watchedReader keeps a failure to read apart from damage in what was read.
-type watchedReader struct {
-	r   io.Reader
+// watchedInput keeps a failure to read apart from damage in what was read.
+type watchedInput struct {
+	Input
 	err error
 }
 
-func (w *watchedReader) Read(p []byte) (int, error) {
-	n, err := w.r.Read(p)
+func (w *watchedInput) Read(p []byte) (int, error) { return w.note(w.Input.Read(p)) }
+
+func (w *watchedInput) ReadAt(p []byte, offset int64) (int, error) {
+	return w.note(w.Input.ReadAt(p, offset))
+}
+
+func (w *watchedInput) note(n int, err error) (int, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		w.err = err
 	}
