@@ -45,7 +45,7 @@ func readSpec(f File, s *settings) *draft {
 }
 
 // failed reports whether the spec, or something that it inherits, has an error.
-func (d *draft) failed() bool { return diag.HasErrors(d.found) || d.settings.defaultsFailed }
+func (d *draft) failed() bool { return diag.HasErrors(d.found) || d.settings.failed }
 
 // inherited reports whether a key comes from the defaults.
 func (d *draft) inherited(key *node) bool { return key.file != d.file }
@@ -216,8 +216,6 @@ func (d *draft) columnFix(name opt[string]) string {
 	switch first, rest, _ := strings.Cut(name.v, " "); {
 	case d.inherited(name.at):
 		return "declare the column in " + d.file.path + ", or set the key there"
-	case strings.Contains(name.v, ","):
-		return "write several columns as a list: [a, b]"
 	case slices.Contains([]string{"asc", "desc"}, strings.ToLower(rest)):
 		return "write " + quoted(first) + " alone; in order_by the greatest value wins"
 	}

@@ -19,7 +19,8 @@ var givenFiles = shape[[]opt[manifest.TestFile]]{
 	},
 	read: func(r *reader, n *node, into *[]opt[manifest.TestFile]) bool {
 		if len(n.pairs) == 0 {
-			return r.fail(n, wrongShape(n, "the content of at least one file, by path").fixf("write a line such as orders/a.csv: | and indent the file below it"))
+			return r.fail(n, problemf(codeShape, "given needs the content of at least one file, by its path").
+				fixf("write a line such as orders/a.csv: | and indent the file below it"))
 		}
 		for _, p := range n.pairs {
 			name, problem := underLanding(p.key.text)

@@ -18,7 +18,7 @@ var (
 	columnNames   = listOf(reference)
 	someColumns   = someOf(reference)
 	formerNames   = listOf(formerName)
-	fields        = someOf(fieldName)
+	fields        = someOf(fieldName).seeingNull()
 	literals      = someOf(literal)
 	nullSpellings = listOf(nullSpelling)
 	timeFormats   = someOf(timeFormat)

@@ -176,6 +176,8 @@ func (b *treeBuilder) scalar(n *node, t *token.Token) {
 		n.kind, n.text = blankNode, ""
 	case t.Type == token.NullType:
 		n.kind = nullNode
+	case t.Type == token.SingleQuoteType && slices.Contains(b.repaired, n.text):
+		n.kind = brokenNode
 	case n.plain && strings.ReplaceAll(written, "\t", "") == n.text:
 		n.text = written // the lexer drops tabs inside a plain value
 	case strings.ContainsRune(n.text, 0):
@@ -213,6 +215,7 @@ func (b *treeBuilder) mapping(n *node, from *ast.MappingNode) {
 	n.kind = mapNode
 	seen := make(map[string]*node, len(from.Values))
 	var merged []pair
+	lastRepeat := -1
 	for i, entry := range from.Values {
 		p := pair{key: b.convert(entry.Key), value: b.convert(entry.Value)}
 		p.bare = from.IsFlowStyle && p.value.kind == blankNode && entry.Key.GetToken().NextType() != token.MappingValueType
@@ -224,8 +227,12 @@ func (b *treeBuilder) mapping(n *node, from *ast.MappingNode) {
 		case entry.Key.IsMergeKey():
 			merged = append(merged, b.merge(p.value)...)
 		case first != nil && !p.bare:
-			b.fail(p.key, problemf(codeDuplicateKey, "%s is already set on line %d", quoted(p.key.text), first.line).
-				fixf("keep one of them or, if a new list item starts here, put a dash before it"))
+			// A run of repeated keys is one missing dash.
+			if lastRepeat != i-1 {
+				b.fail(p.key, problemf(codeDuplicateKey, "%s is already set on line %d", quoted(p.key.text), first.line).
+					fixf("keep one of them or, if a new list item starts here, put a dash before it"))
+			}
+			lastRepeat = i
 		default:
 			seen[p.key.text] = p.key
 			n.pairs = append(n.pairs, p)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -45,6 +46,8 @@ func underLanding(text string) (string, *problem) {
 	case absolutePath.MatchString(text) || slices.Contains(parts, ".."):
 		return "", problemf(codePath, "the path leaves the landing folder").
 			fixf("write it relative to that folder, and set the folder with landing in onceload.yaml or with --landing")
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", problemf(codePath, "the path holds a control character, as a backslash makes between double quotes").fixf("separate folders with /")
 	case windowsSlash.MatchString(text):
 		return "", problemf(codePath, "folders are separated by / on every system").fixf("write %s", quoted(strings.ReplaceAll(text, `\`, "/")))
 	case strings.HasSuffix(text, "/") || text == "" || text == ".":

@@ -29,6 +29,8 @@ type reader struct {
 	found []diag.Diagnostic
 	// strays holds keys that were written in the wrong block, so that nothing calls them missing.
 	strays map[string]bool
+	// repaired holds the values that have been reported for lacking quotes.
+	repaired []string
 }
 
 func newReader(path string) *reader {
@@ -60,12 +62,17 @@ func (r *reader) report(severity diag.Severity, at *node, p *problem) {
 	r.found = append(r.found, diag.Diagnostic{Place: place, Severity: severity, Code: string(p.code), Message: p.message, Fix: p.fix})
 }
 
-// quoted shows a user's text in a message.
-func quoted(text string) string {
-	const longest = 80
+func clipped(text string) string {
+	const longest = 100
 	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "..."
+		return string(runes[:longest]) + "..."
 	}
+	return text
+}
+
+// quoted shows a user's text in a message, in quotes that YAML would take.
+func quoted(text string) string {
+	text = clipped(text)
 	if strings.ContainsAny(text, `"\`) {
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
@@ -74,7 +81,7 @@ func quoted(text string) string {
 
 // listed joins names for a message, and cuts a long list short.
 func listed[T ~string](names []T) string {
-	const longest = 25
+	const longest = 30
 	var parts []string
 	for _, name := range names[:min(len(names), longest)] {
 		parts = append(parts, string(name))

@@ -30,7 +30,6 @@ var (
 	timezone      = scalar(textSchema("UTC", "Europe/Berlin", "America/New_York"), parseTimezone)
 	timeFormat    = scalar(textSchema("%d/%m/%Y", "%m/%d/%Y", "epoch_s", "epoch_ms", "epoch_us", "epoch_days"), parseTimeFormat)
 	warningCode   = scalar(*oneOf(warningCodes, nil).schema(), parseWarningCode)
-	fieldName     = scalar(anyScalar, parseFieldName)
 	// literal is a value of a column, and is checked against the column's type later.
 	literal = scalar(anyScalar, func(text string) (string, *problem) { return text, nil }).seeingNull()
 
@@ -39,8 +38,24 @@ var (
 		seesNull: true,
 		schema:   func() *jsonschema.Schema { return orNull(literal.schema()) },
 		read: func(r *reader, n *node, into *string) bool {
+			if n.text == "\u0085" {
+				return r.fail(n, problemf(codeValue, `between double quotes, YAML reads \N as a line break`).fixf(`write '\N' in single quotes`))
+			}
 			*into = n.text
 			return n.kind == nullNode || literal.read(r, n, into)
+		},
+	}
+	// fieldName refuses a header such as Order #, whose end YAML takes for a comment.
+	fieldName = shape[string]{
+		schema: literal.schema,
+		read: func(r *reader, n *node, into *string) bool {
+			switch {
+			case n.kind == textNode && strings.TrimSpace(n.text) == "":
+				return r.fail(n, problemf(codeMissingValue, "the field's name is empty").fixf("write it as the files spell it"))
+			case n.plain && strings.HasSuffix(strings.TrimSpace(n.file.line(n.line)), n.text+" #"):
+				return r.fail(n, problemf(codeUnquoted, "YAML reads the # as the start of a comment").fixf("write %s, or remove the #", quoted(n.text+" #")))
+			}
+			return literal.read(r, n, into)
 		},
 	}
 	// prose may start with curly quotes.
@@ -236,11 +251,4 @@ func parseWarningCode(text string) (code, *problem) {
 		return "", problemf(codeValue, "%s is an error, and only warnings can be silenced", text).fixf("remove it from silence")
 	}
 	return "", problemf(codeValue, "no warning has the code %s", quoted(text)).fixf("%s", suggestion(text, warningCodes))
-}
-
-func parseFieldName(text string) (string, *problem) {
-	if strings.TrimSpace(text) == "" {
-		return "", problemf(codeMissingValue, "the field's name is empty").fixf("write it as the files spell it")
-	}
-	return text, nil
 }

@@ -62,8 +62,8 @@ type settings struct {
 	defaults specKeys
 	// defaultsLost means that specs cannot be judged as a whole, since what they inherit is unknown.
 	defaultsLost bool
-	// defaultsFailed means that the file has an error, which any table may have inherited.
-	defaultsFailed bool
+	// failed means that the file has an error, which any table may have inherited.
+	failed bool
 }
 
 func readSettings(f File) (*settings, []diag.Diagnostic) {
@@ -101,7 +101,7 @@ func readSettings(f File) (*settings, []diag.Diagnostic) {
 			break
 		}
 	}
-	s.defaultsFailed = diag.HasErrors(r.found)
+	s.failed = diag.HasErrors(r.found)
 	return s, r.found
 }
 

@@ -72,7 +72,7 @@ func (s shape[T]) readInto(r *reader, key, n *node, o *opt[T]) {
 		o.bad = true
 	case n.kind == blankNode:
 		o.bad = true
-		r.fail(key, problemf(codeMissingValue, "there is no value here").fixf("give one, or remove this; a value that starts with # needs quotes"))
+		r.fail(key, problemf(codeMissingValue, "there is no value here").fixf("give one, or remove this; a comma or # as a value needs quotes"))
 	default:
 		o.bad = !s.read(r, n, &o.v)
 	}
@@ -149,6 +149,10 @@ func listOf[T any](item shape[T]) shape[[]opt[T]] {
 			case mapNode:
 				return r.fail(n, wrongShape(n, "a list").fixf("start each item with a dash, or write [a, b]"))
 			default:
+				if n.plain && strings.Contains(strings.Trim(n.text, ","), ",") {
+					return r.fail(n, problemf(codeShape, "this could be one value or several").
+						fixf("write [%s] for a list, or %s for one value", clipped(n.text), quoted(n.text)))
+				}
 				items = []*node{n}
 			}
 			*into = make([]opt[T], len(items))

@@ -113,7 +113,7 @@ func (d *draft) checkFromPath(name opt[string]) {
 	if !name.ok() || !d.source.v.path.ok() || slices.Contains(captures, name.v) || strings.Contains(source.Path, name.v+"=") {
 		return
 	}
-	p := problemf(codePath, "source.path has neither {%s} nor %[1]s=", strings.Trim(quoted(name.v), `"`))
+	p := problemf(codePath, "source.path has neither {%s} nor %[1]s=", clipped(name.v))
 	if near := nearest(name.v, captures); near != "" {
 		d.fail(name.at, p.fixf("%s", didYouMean(near)))
 		return

@@ -28,6 +28,12 @@ func (r *reader) load(content []byte) *node {
 		return r.file.at(1, 1, "")
 	}
 	lines := slices.Clone(r.file.lines)
+	for i, line := range lines {
+		// YAML allows tabs on a line that holds nothing, but the lexer does not.
+		if rest := strings.TrimLeft(line, " \t"); rest == "" && strings.Contains(line, "\t") || strings.HasPrefix(rest, "#") && line[0] == '\t' {
+			lines[i] = ""
+		}
+	}
 	for repairs := 0; ; repairs++ {
 		tokens := lexer.Tokenize(strings.Join(lines, "\n") + "\n")
 		if t, p := refusedToken(tokens); p != nil {
@@ -97,6 +103,8 @@ func refusedToken(tokens token.Tokens) (*token.Token, *problem) {
 			strings.Contains(strings.TrimSpace(t.Origin), "\t"):
 			// The lexer loses a character after such a value.
 			return t, problemf(codeTab, "there is a tab between double quotes").fixf(`write it as \t`)
+		case t.NextType() == token.MappingValueType && strings.HasPrefix(t.Value, "\u00a0"):
+			return t, &noBreakSpace
 		case t.Type == token.DocumentHeaderType || t.Type == token.DocumentEndType:
 			if started && divider == nil {
 				divider = t
@@ -134,6 +142,7 @@ func (r *reader) addQuotes(lines []string, number int) bool {
 		}
 		value := line[m[2]:m[3]]
 		r.fail(r.file.atByte(number, m[2], value), unquoted(value))
+		r.repaired = append(r.repaired, value)
 		lines[number-1] = line[:m[2]] + "'" + strings.ReplaceAll(value, "'", "''") + "'" + line[m[3]:]
 		return true
 	}
@@ -152,13 +161,15 @@ var (
 	absentColon = regexp.MustCompile(`^\s*([a-z_]+)(?:\s*=.*| [^:]*)?$`)
 )
 
+var noBreakSpace = problem{codeSyntax, "this is a no-break space", "replace it with a plain space, throughout the file"}
+
 // slips are causes that the parser only notices a little later, each with its place as the first group.
 var slips = []struct {
 	pattern *regexp.Regexp
 	problem
 }{
 	{tabIndent, problem{codeTab, "the line is indented with a tab", "indent with spaces, throughout the file"}},
-	{hardSpace, problem{codeSyntax, "this is a no-break space", "replace it with a plain space, throughout the file"}},
+	{hardSpace, noBreakSpace},
 	{tightColon, problem{codeSyntax, "there is no space after the colon", "write key: value"}},
 	{tightDash, problem{codeSyntax, "there is no space after the dash", "start a list item with a dash and a space"}},
 	{absentColon, problem{codeSyntax, "there is no colon after the key", "write key: value"}},
@@ -172,7 +183,13 @@ func explain(at *node, message string) (*node, *problem) {
 		}
 	}
 	p := problemf(codeSyntax, "this is not valid YAML: %s", message)
+	next := at.file.line(at.line + 1)
 	switch {
+	case strings.HasPrefix(message, "mapping value") && !strings.Contains(at.file.line(at.line), at.text) && strings.Contains(next, ":"):
+		// The value has run on into the next line.
+		name, _, _ := strings.Cut(strings.TrimSpace(next), ":")
+		return at.file.atByte(at.line+1, strings.Index(next, name), name),
+			problemf(codeSyntax, "the line is indented further than the key above it").fixf("line up the keys of a block under each other")
 	case strings.Contains(message, "escape"):
 		return at, p.fixf("use single quotes, in which a backslash is plain text")
 	case strings.Contains(message, "quoted text"):
