@@ -34,13 +34,15 @@ type undeclaredColumn struct {
 
 func readCSV(out *output, w *window) error {
 	search, err := newHeaderSearch(out.src, w)
-	if err != nil || search.final && len(search.head) == 0 {
+	if err != nil {
 		return err
 	}
-	var h *header
+	find := search.find
 	if out.src.NoHeader {
-		h = search.assume()
-	} else if h, err = search.find(); h == nil {
+		find = search.assume
+	}
+	h, err := find()
+	if h == nil {
 		return err
 	}
 	r := &csvReader{splitter: h.splitter, out: out, window: w, columns: len(h.names)}

@@ -41,6 +41,8 @@ type headerSearch struct {
 	// head is the text searched, and final says whether the file ends with it.
 	head  []byte
 	final bool
+	// skipped means that lines before head were passed over.
+	skipped bool
 }
 
 // newHeaderSearch moves the window past the lines that cannot be the header.
@@ -75,6 +77,7 @@ func newHeaderSearch(src manifest.Source, w *window) (*headerSearch, error) {
 		if err := s.fill(); err != nil {
 			return nil, err
 		}
+		s.skipped = true
 	}
 	return s, nil
 }
@@ -132,7 +135,7 @@ func (s *headerSearch) find() (*header, error) {
 		start += length
 	}
 	switch {
-	case best != nil || empty && s.final:
+	case best != nil || empty && s.final && !s.skipped:
 		return best, nil
 	case start == len(s.head) && !s.final:
 		return nil, s.cutShort()
@@ -215,7 +218,10 @@ func (s *headerSearch) notFound() error {
 }
 
 // assume stands in for the header of a file that has none. The first row decides the separator.
-func (s *headerSearch) assume() *header {
+func (s *headerSearch) assume() (*header, error) {
+	if len(s.head) == 0 && s.final {
+		return nil, nil
+	}
 	h := &header{splitter: s.splitters[0]}
 	for _, field := range s.src.Fields {
 		h.names = append(h.names, field.Name)
@@ -225,5 +231,5 @@ func (s *headerSearch) assume() *header {
 	if i := slices.IndexFunc(s.splitters, fits); i >= 0 && len(h.names) > 1 {
 		h.splitter = s.splitters[i]
 	}
-	return h
+	return h, nil
 }

@@ -75,9 +75,11 @@ func wrappedPayload(record []byte) (payload []byte) {
 	return payload
 }
 
-// finish fails a file whose objects all lack what the spec requires.
+// finish fails a file in which no object has any required field. Having only some is left to
+// the checks on each row, since a file of deletes rightly lacks all but the key and order.
 func (r *jsonRecords) finish() error {
-	if r.picker.record == 0 {
+	isMet := func(need manifest.Need) bool { return need.Required && fills(r.out.summary.Fields, need) }
+	if r.picker.record == 0 || slices.ContainsFunc(r.out.src.Needs, isMet) {
 		return nil
 	}
 	return r.out.checkRequired("every record")

@@ -80,13 +80,16 @@ func (o *output) errNewFields(place string) error {
 
 // firstUnmet finds a required column that none of the fields can fill.
 func firstUnmet(needs []manifest.Need, fields []string) (manifest.Need, bool) {
-	has := func(name string) bool { return slices.Contains(fields, name) }
 	for _, need := range needs {
-		if need.Required && len(need.Fields) > 0 && !slices.ContainsFunc(need.Fields, has) {
+		if need.Required && len(need.Fields) > 0 && !fills(fields, need) {
 			return need, true
 		}
 	}
 	return manifest.Need{}, false
+}
+
+func fills(fields []string, need manifest.Need) bool {
+	return slices.ContainsFunc(need.Fields, func(name string) bool { return slices.Contains(fields, name) })
 }
 
 // uniqueNames gives columns that have no name, or an undeclared one used before, a name by position.
