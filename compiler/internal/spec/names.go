@@ -51,7 +51,7 @@ func nameShape(longest int, check func(name string, misspelled *problem) *proble
 }
 
 func checkTableName(name string, misspelled *problem) *problem {
-	if schema, rest, dotted := strings.Cut(name, "."); dotted {
+	if schema, rest, dotted := strings.Cut(name, "."); dotted && rest != "" {
 		return misspelled.fixf("write table: %s, and on a line of its own schema: %s", asName(rest), asName(schema))
 	}
 	for _, prefix := range []string{table.OwnPrefix, "pg_"} {

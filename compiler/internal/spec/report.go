@@ -46,6 +46,9 @@ func (r *reader) fail(at *node, p *problem) bool {
 // full reports whether the file has had its share of diagnostics.
 func (r *reader) full() bool { return len(r.found) > maxDiagnostics }
 
+// longestShownLine keeps the search for secrets quick. A longer line is not shown.
+const longestShownLine = 10_000
+
 var secret = regexp.MustCompile(`(?i)(password|passphrase|secret|token|credentials|(private|access)_?key)\w*["']?\s*[:=]|://[^/\s]*@|[?&]sig=`)
 
 func (r *reader) report(severity diag.Severity, at *node, p *problem) {
@@ -56,7 +59,7 @@ func (r *reader) report(severity diag.Severity, at *node, p *problem) {
 		p = problemf(codeLimit, "the file has more than %d mistakes", maxDiagnostics).fixf("mend these to see the rest")
 	}
 	place := at.place()
-	if secret.MatchString(place.Text) {
+	if len(place.Text) > longestShownLine || secret.MatchString(place.Text) {
 		place.Text = ""
 	}
 	r.found = append(r.found, diag.Diagnostic{Place: place, Severity: severity, Code: string(p.code), Message: p.message, Fix: p.fix})

@@ -131,7 +131,7 @@ var needQuotes = []*regexp.Regexp{
 
 // addQuotes reports a value that lacks quotes and adds them, so that the rest of the file is still checked.
 func (r *reader) addQuotes(lines []string, number int) bool {
-	if number > len(lines) {
+	if number > len(lines) || fence.MatchString(lines[number-1]) {
 		return false
 	}
 	line := lines[number-1]
@@ -156,6 +156,7 @@ func unquoted(value string) *problem {
 var (
 	tabIndent   = regexp.MustCompile(`^ *(\t)`)
 	hardSpace   = regexp.MustCompile(`(?:^[ -]*|:)(\x{A0})`)
+	fence       = regexp.MustCompile("^\\s*(```)")
 	tightColon  = regexp.MustCompile(`^\s*(?:- +)?[a-z_]+(:)[^\s/]`)
 	tightDash   = regexp.MustCompile(`^\s*(-)[a-z{]`)
 	absentColon = regexp.MustCompile(`^\s*([a-z_]+)(?:\s*=.*| [^:]*)?$`)
@@ -170,6 +171,7 @@ var slips = []struct {
 }{
 	{tabIndent, problem{codeTab, "the line is indented with a tab", "indent with spaces, throughout the file"}},
 	{hardSpace, noBreakSpace},
+	{fence, problem{codeSyntax, "this is a Markdown fence", "remove it, and the one that closes it"}},
 	{tightColon, problem{codeSyntax, "there is no space after the colon", "write key: value"}},
 	{tightDash, problem{codeSyntax, "there is no space after the dash", "start a list item with a dash and a space"}},
 	{absentColon, problem{codeSyntax, "there is no colon after the key", "write key: value"}},

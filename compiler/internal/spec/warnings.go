@@ -26,8 +26,8 @@ func (d *draft) warnOfRisks() {
 	d.warnOfOrder()
 	d.warnOfChecksum()
 	d.warnOfSource()
-	for _, c := range values(d.columns) {
-		d.warnOfFormats(c.formats)
+	for i := range d.columns.v {
+		d.warnOfFormats(d.columns.v[i].v.formats)
 	}
 	if d.retention.ok() && d.retention.v != nil && *d.retention.v < 3600 && strings.HasSuffix(d.retention.at.text, "m") {
 		d.warn(d.retention.at, problemf(codeShortRetention, "m means minutes, so purge keeps raw rows for under an hour").fixf("give months in days, as 180d"))
