@@ -110,7 +110,7 @@ type download struct {
 }
 
 func (b *bucket) open(ctx context.Context, f File) (object, error) {
-	body, err := b.NewReader(ctx, b.prefix+f.Path, nil)
+	body, err := b.NewReader(ctx, b.prefix+f.Path, &blob.ReaderOptions{BeforeRead: quietS3})
 	if err != nil {
 		return nil, describeObjectError(err)
 	}
@@ -124,6 +124,15 @@ func (b *bucket) open(ctx context.Context, f File) (object, error) {
 		return nil, errChanged
 	}
 	return &download{bucket: b, listed: f, body: body, source: body}, nil
+}
+
+// quietS3 stops the client from logging a line for each object that has no checksum.
+func quietS3(as func(any) bool) error {
+	var options *[]func(*s3.Options)
+	if as(&options) {
+		*options = append(*options, func(o *s3.Options) { o.DisableLogOutputChecksumValidationSkipped = true })
+	}
+	return nil
 }
 
 func (d *download) Read(p []byte) (int, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 )
 
 const (
@@ -21,6 +22,8 @@ type csvReader struct {
 	// columns is the header's number of cells, and names those before any empty ones at its end.
 	columns int
 	names   [][]byte
+	// startsNoName marks the first bytes that show at once that a row is not a header.
+	startsNoName [256]bool
 	// sources has the column of each declared field, or -1.
 	sources    []int
 	undeclared []undeclaredColumn
@@ -69,6 +72,9 @@ func (r *csvReader) bind(h *header, declared map[string]bool) error {
 	}
 	for _, name := range names {
 		r.names = append(r.names, []byte(name))
+	}
+	for c := range r.startsNoName {
+		r.startsNoName[c] = !slices.ContainsFunc(r.names, func(name []byte) bool { return !cannotStart(byte(c), name) })
 	}
 	names, err := uniqueNames(names, declared, place)
 	if r.out.summary.Fields = names; err != nil {
@@ -159,10 +165,10 @@ func (r *csvReader) wrongWidth() string {
 
 // isHeader reports whether the record is the header's names in some order, as when files were joined.
 func (r *csvReader) isHeader() bool {
-	if r.out.src.NoHeader {
+	cells := r.cells[:len(r.names)]
+	if r.out.src.NoHeader || len(cells[0]) > 0 && r.startsNoName[cells[0][0]] {
 		return false
 	}
-	cells := r.cells[:len(r.names)]
 	for _, name := range r.names {
 		if !slices.ContainsFunc(cells, func(cell []byte) bool { return isName(cell, name) }) {
 			return false
@@ -171,9 +177,13 @@ func (r *csvReader) isHeader() bool {
 	return true
 }
 
+// cannotStart is a quick test that settles nearly every cell of data.
+func cannotStart(c byte, name []byte) bool {
+	return c > ' ' && c < utf8.RuneSelf && (len(name) == 0 || c|0x20 != name[0]|0x20)
+}
+
 func isName(cell, name []byte) bool {
-	// The first test settles nearly every cell of data: ASCII letters that differ in more than case.
-	if len(cell) > 0 && len(name) > 0 && cell[0] > ' ' && cell[0]|name[0] < 0x80 && cell[0]|0x20 != name[0]|0x20 {
+	if len(cell) > 0 && cannotStart(cell[0], name) {
 		return false
 	}
 	if rest, ok := bytes.CutPrefix(cell, byteOrderMark); ok {

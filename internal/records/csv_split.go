@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/onceload/onceload/internal/manifest"
 )
@@ -42,6 +44,9 @@ func newSplitter(delimiter, quote string) *splitter {
 // It returns 0 if the record goes on after b, which for a final b means an unclosed quote.
 func (s *splitter) split(b []byte, final bool) int {
 	s.cells, s.unescaped, s.width, s.reason = s.cells[:0], s.unescaped[:0], 0, ""
+	if n := s.splitPlain(b); n > 0 {
+		return n
+	}
 	for i := 0; ; i += len(s.delimiter) {
 		var cell []byte
 		if startsWith(b[i:], s.quote) {
@@ -49,9 +54,9 @@ func (s *splitter) split(b []byte, final bool) int {
 				return 0
 			}
 		}
-		start, lineBreak := i, 0
-		i, lineBreak = s.cellEnd(b, i)
-		switch {
+		start := i
+		var lineBreak int
+		switch i, lineBreak = s.cellEnd(b, i); {
 		case i == start:
 		case cell == nil:
 			cell = b[start:i]
@@ -72,14 +77,52 @@ func (s *splitter) split(b []byte, final bool) int {
 	}
 }
 
+// splitPlain is a shortcut for the usual line, which has no quote and nothing amiss. It returns 0 for any other.
+func (s *splitter) splitPlain(b []byte) int {
+	if !s.crIsText || len(s.delimiter) != 1 {
+		return 0
+	}
+	end := bytes.IndexByte(b[:min(len(b), maxColumns)], '\n')
+	if end < 0 {
+		return 0
+	}
+	line := bytes.TrimRight(b[:end], "\r")
+	if bytes.IndexByte(line, 0) >= 0 || len(s.quote) > 0 && bytes.IndexByte(line, s.quote[0]) >= 0 {
+		return 0
+	}
+	// Looking at eight bytes at once spares a mispredicted branch for each cell.
+	const lowBits, ones = 0x7f7f7f7f7f7f7f7f, 0x0101010101010101
+	cells, start, i := s.cells, 0, 0
+	for pattern := ones * uint64(s.delimiter[0]); i+8 <= len(line); i += 8 {
+		word := binary.LittleEndian.Uint64(line[i:]) ^ pattern
+		for zeros := ^(word&lowBits + lowBits | word | lowBits); zeros != 0; zeros &= zeros - 1 {
+			at := i + bits.TrailingZeros64(zeros)/8
+			cells, start = append(cells, orNil(line[start:at])), at+1
+		}
+	}
+	for ; i < len(line); i++ {
+		if line[i] == s.delimiter[0] {
+			cells, start = append(cells, orNil(line[start:i])), i+1
+		}
+	}
+	s.cells = append(cells, orNil(line[start:]))
+	s.width, s.text = len(s.cells), line
+	return end + 1
+}
+
+func (s *splitter) nextStop(b []byte, i int) int {
+	for n, c := range b[i:] {
+		if s.stops[c] {
+			return i + n
+		}
+	}
+	return len(b)
+}
+
 // cellEnd finds the next delimiter, line break or the end of b.
 func (s *splitter) cellEnd(b []byte, i int) (end, lineBreak int) {
-	for ; i < len(b); i++ {
-		c := b[i]
-		if !s.stops[c] {
-			continue
-		}
-		switch {
+	for i = s.nextStop(b, i); i < len(b); i = s.nextStop(b, i+1) {
+		switch c := b[i]; {
 		case startsWith(b[i:], s.delimiter):
 			return i, 0
 		case c == '\n':
@@ -128,7 +171,7 @@ func (s *splitter) quoted(b []byte, i int) (cell []byte, end int) {
 
 // startsWith is false for an empty mark, and quick for one of a single byte.
 func startsWith(b, mark []byte) bool {
-	return len(b) > 0 && len(mark) > 0 && b[0] == mark[0] && (len(mark) == 1 || bytes.HasPrefix(b, mark))
+	return len(b) > 0 && len(mark) > 0 && b[0] == mark[0] && (len(mark) == 1 || len(b) >= len(mark) && string(b[:len(mark)]) == string(mark))
 }
 
 // blank reports whether the last record holds nothing, in a file of so many columns.

@@ -113,6 +113,7 @@ func compareWithStandardCSV(t *testing.T, file []byte) {
 	}
 	var got [][]string
 	for s := newSplitter(",", ""); len(file) > 0; {
+		s.crIsText = len(file)%2 == 0 // With and without the shortcut.
 		n := s.split(file, true)
 		if n == 0 || s.reason != "" {
 			t.Fatalf("refused %q: %s", file, s.reason)

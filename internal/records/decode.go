@@ -16,7 +16,7 @@ import (
 // readText decodes a file and hands it to the reader of a text format.
 func readText(out *output, r io.Reader, sizeHint int64, read func(*output, *window) error) error {
 	size := int(min(sizeHint+minWindow, usualWindow))
-	buffered := bufio.NewReaderSize(r, size)
+	buffered := bufio.NewReaderSize(r, min(size, 64<<10))
 	start, err := buffered.Peek(8)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("start of file: %w", err)

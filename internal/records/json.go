@@ -168,7 +168,7 @@ func (r *jsonReader) errSyntax(offset int) error {
 	case offset == len(w.text()):
 		return fmt.Errorf("%s: %w", w.place(offset), errCutOff)
 	default:
-		return fmt.Errorf("%s: the text is not valid JSON; mend it, or deliver the file again", w.place(offset))
+		return fmt.Errorf("%s: the text is not valid JSON, which has no NaN, Infinity, comments or trailing commas; mend it at the source", w.place(offset))
 	}
 }
 

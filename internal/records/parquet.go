@@ -177,6 +177,13 @@ func (r *parquetReader) readRowGroup(index int) error {
 		group := r.file.RowGroup(index)
 		rows = group.NumRows()
 		for i, l := range r.root.leaves {
+			stored, err := group.MetaData().ColumnChunk(i)
+			if err == nil {
+				err = verifyPages(r.out.ctx, &r.input, stored)
+			}
+			if err != nil {
+				return err
+			}
 			chunk, err := group.Column(i)
 			if err != nil {
 				return err

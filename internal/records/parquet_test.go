@@ -2,8 +2,10 @@ package records
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"testing"
@@ -45,7 +47,7 @@ func parquetWith(t testing.TB, options []parquet.WriterProperty, columns ...test
 	var fields []arrow.Field
 	var arrays [][]arrow.Array
 	for _, c := range columns {
-		values, _, err := array.FromJSON(memory.DefaultAllocator, c.field.Type, strings.NewReader("["+c.values+"]"), array.WithUseNumber())
+		values, _, err := array.FromJSON(memory.DefaultAllocator, c.field.Type, strings.NewReader("["+c.values+"]"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -183,4 +185,23 @@ func FuzzParquet(f *testing.F) {
 		f.Add([]byte(parquetWith(f, []parquet.WriterProperty{parquet.WithCompression(codec)}, nestedColumns()...)))
 	}
 	f.Fuzz(readDamaged)
+}
+
+// checksummed is the int32 column id with the one value 7, in a page with a checksum, which the test writer cannot make.
+func checksummed(value byte) string {
+	sum := binary.AppendVarint(nil, int64(int32(crc32.ChecksumIEEE([]byte{7, 0, 0, 0}))))
+	page := "\x15\x00\x15\x08\x15\x08\x15" + string(sum) + "\x1c\x15\x02\x15\x00\x15\x06\x15\x06\x00\x00" + string([]byte{value, 0, 0, 0})
+	size := string(binary.AppendVarint(nil, int64(len(page))))
+	const schema = "\x19\x2c\x48\x01r\x15\x02\x00\x15\x02\x25\x00\x18\x02id\x00"
+	chunk := "\x26\x08\x1c\x15\x02\x19\x15\x00\x19\x18\x02id\x15\x00\x16\x02\x16" + size + "\x16" + size + "\x26\x08\x00\x00"
+	footer := "\x15\x02" + schema + "\x16\x02\x19\x1c\x19\x1c" + chunk + "\x16" + size + "\x16\x02\x00\x00"
+	return "PAR1" + page + footer + string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))) + "PAR1"
+}
+
+func TestParquetChecksums(t *testing.T) {
+	src := source(manifest.Parquet, "id")
+	play(t, []readCase{
+		{name: "right", src: src, file: checksummed(7), rows: rows("7")},
+		{name: "wrong", src: src, file: checksummed(8), fails: "row 1: the Parquet data is damaged"},
+	})
 }
