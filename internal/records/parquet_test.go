@@ -180,6 +180,14 @@ func TestDamagedParquetNeverPanics(t *testing.T) {
 	}
 }
 
+func TestDictionaryThatClaimsBillionsOfValues(t *testing.T) {
+	const dictionaryOf = "\x4c\x15"
+	file := parquetOf(t, column("id", stringType, strings.Repeat(`"a",`, 100)+`"a"`))
+	file = strings.Replace(file, dictionaryOf+"\x02", dictionaryOf+"\xfe\xff\xff\xff\x0f", 1)
+	_, _, err := readAll(t, source(manifest.Parquet, "id"), "a", strings.NewReader(file))
+	wantFailure(t, err, "damaged")
+}
+
 func FuzzParquet(f *testing.F) {
 	for _, codec := range codecs {
 		f.Add([]byte(parquetWith(f, []parquet.WriterProperty{parquet.WithCompression(codec)}, nestedColumns()...)))
