@@ -1,0 +1,93 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	upsert    = "upsert"
+	appending = "append"
+	overwrite = "overwrite"
+
+	markerFolder = "markers/"
+	pathColumn   = "day"
+)
+
+type column struct {
+	name     string
+	kind     *kind
+	values   []*value // those that files use
+	required bool
+}
+
+func (c *column) fromPath() bool { return c.name == pathColumn }
+
+// table is a spec. Its files are in the landing folder of its name.
+type table struct {
+	name, format, write string
+
+	columns, key, order, partition []*column
+	narrowed                       []*column // checksum_columns, if set
+	snapshotAt                     *column
+	maxRejects, maxShrink          int // in percent
+
+	byArrival, deleteWhen, soft, history, folder, allowEmpty, markers bool
+}
+
+func (t *table) checksummed() []*column {
+	if t.narrowed != nil {
+		return t.narrowed
+	}
+	return without(t.columns, append([]*column{t.snapshotAt}, t.key...)...)
+}
+
+func without(columns []*column, others ...*column) []*column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return slices.Contains(others, c) })
+}
+
+func names(columns []*column) (list []string) {
+	for _, c := range columns {
+		list = append(list, c.name)
+	}
+	return list
+}
+
+func (t *table) yaml() string {
+	var spec strings.Builder
+	line := func(when bool, format string, args ...any) {
+		if when {
+			fmt.Fprintf(&spec, format+"\n", args...)
+		}
+	}
+	list := func(key string, items []string) { line(len(items) > 0, "%s: [%s]", key, strings.Join(items, ", ")) }
+
+	line(true, "table: %s\nwrite: %s\nsource:\n  path: %[1]s/**/*\n  format: %[3]s\n  null_if: []", t.name, t.write, t.format)
+	line(t.markers, "  markers: %s*.json", markerFolder)
+	line(true, "columns:")
+	for _, c := range t.columns {
+		origin := ""
+		if c.fromPath() {
+			origin = ", from_path: " + c.name
+		}
+		line(true, "  - {name: %s, type: %q, required: %t%s}", c.name, c.kind.name, c.required, origin)
+	}
+	list("business_key", names(t.key))
+	if t.byArrival {
+		list("order_by", append(names(t.order), "_load_id"))
+	} else {
+		list("order_by", names(t.order))
+	}
+	list("checksum_columns", names(t.narrowed))
+	list("partition_by", names(t.partition))
+	line(t.deleteWhen, "delete_when: {field: op, in: [d]}")
+	line(t.soft, "deletes: soft")
+	line(t.history, "history: true")
+	line(t.folder, "snapshot: folder")
+	line(t.snapshotAt != nil, "snapshot_at: %s", pathColumn)
+	line(t.allowEmpty, "allow_empty: true")
+	line(t.write == overwrite, "max_shrink: %d%%", t.maxShrink)
+	line(true, "max_rejects: %d%%", t.maxRejects)
+	return spec.String()
+}

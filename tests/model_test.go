@@ -1,0 +1,33 @@
+package tests
+
+import (
+	"flag"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/onceload/onceload/tests/internal/harness"
+	"github.com/onceload/onceload/tests/internal/model"
+)
+
+var modelTables = flag.Int("model.tables", 2, "the number of tables in each scenario of TestModel")
+
+// Every engine gets the same scenarios for one seed, and must give the model's rows and checksums, so they agree too.
+func TestModel(t *testing.T) {
+	t.Parallel()
+	for _, pattern := range model.Patterns {
+		t.Run(string(pattern), func(t *testing.T) {
+			t.Parallel()
+			harness.EachEngine(t, func(t *testing.T, engine harness.Engine) {
+				rapid.Check(t, func(t *rapid.T) {
+					scenario := model.Scenarios(pattern, *modelTables).Draw(t, "scenario")
+					session := model.Start(t, engine, scenario)
+					for _, step := range scenario.Steps {
+						session.Play(step)
+					}
+					session.Finish()
+				})
+			})
+		})
+	}
+}
