@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 )
 
 const (
@@ -14,6 +15,12 @@ const (
 	FileName = "manifest.json"
 	// LockName is the lock file's name in the generated folder.
 	LockName = "onceload.lock"
+	// MigrationsFolder is the folder of a dialect's migrations.
+	MigrationsFolder = "migrations"
+	// FilesPerLoad spaces the ledger's file ids: a load's nth file is load_id * FilesPerLoad + n.
+	FilesPerLoad = 1_000_000
+	// FoundMark parts a quarantined row's rule from its value.
+	FoundMark = "; found: "
 )
 
 // Manifest records what was generated, and from what.
@@ -44,18 +51,21 @@ type Migration struct {
 	Checksum string `json:"checksum"`
 	// ID is what the migration records in the database; a file cannot hold its own checksum.
 	ID string `json:"id"`
+	// Replays lists the tables that it leaves due for a replay.
+	Replays []string `json:"replays,omitempty"`
 }
 
 // Table is what commands need to know of one spec.
 type Table struct {
-	Name        string   `json:"table"`
-	Schema      string   `json:"schema,omitempty"`
-	Spec        string   `json:"spec"`
-	Description string   `json:"description,omitempty"`
-	Write       string   `json:"write"`
-	Key         []string `json:"business_key,omitempty"`
-	OrderBy     []string `json:"order_by,omitempty"`
-	SoftDeletes bool     `json:"soft_deletes,omitempty"`
+	Name            string   `json:"table"`
+	Schema          string   `json:"schema,omitempty"`
+	Spec            string   `json:"spec"`
+	Description     string   `json:"description,omitempty"`
+	Write           string   `json:"write"`
+	Key             []string `json:"business_key,omitempty"`
+	OrderBy         []string `json:"order_by,omitempty"`
+	SoftDeletes     bool     `json:"soft_deletes,omitempty"`
+	FolderSnapshots bool     `json:"folder_snapshots,omitempty"`
 	// Objects holds the suffix of each helper object, as "_raw".
 	Objects []string `json:"objects"`
 	// LoadedAt is the name of the lineage field that dates a row.
@@ -67,6 +77,9 @@ type Table struct {
 	Columns    []Column `json:"columns"`
 	Tests      []Test   `json:"tests,omitempty"`
 }
+
+// Has reports whether the table has the helper object with that suffix.
+func (t *Table) Has(suffix string) bool { return slices.Contains(t.Objects, suffix) }
 
 // Column is a declared column.
 type Column struct {

@@ -1,6 +1,9 @@
 package manifest
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Format is a file format.
 type Format string
@@ -61,6 +64,22 @@ type Need struct {
 	Fields []string `json:"fields"`
 	// Required means that a file with none of the fields fails.
 	Required bool `json:"required,omitempty"`
+}
+
+// In reports whether a file with these fields can fill the column.
+func (n Need) In(fields []string) bool {
+	return slices.ContainsFunc(n.Fields, func(field string) bool { return slices.Contains(fields, field) })
+}
+
+// ColumnsOf lists the raw columns that can fill a declared one.
+func (s Source) ColumnsOf(n Need) []string {
+	var columns []string
+	for _, f := range s.Fields {
+		if slices.Contains(n.Fields, f.Name) {
+			columns = append(columns, f.Column)
+		}
+	}
+	return columns
 }
 
 // Fold gives the spelling by which a field is looked up. Only JSON keys keep their letter case.

@@ -33,7 +33,8 @@ type Dialect struct {
 	reserved map[string]bool
 	// foldsUp engines read a bare name as upper case.
 	foldsUp bool
-	literal func(string) string
+	// literal may leave line breaks as they are if multiline is set.
+	literal func(text string, multiline bool) string
 }
 
 // All lists the dialects.
@@ -83,4 +84,13 @@ func (d *Dialect) Qualify(schema, name string) string {
 
 // Literal spells text so that it stays text: for the engine under any session setting, for git's
 // line-ending conversion, and for the tools that treat a script as a template.
-func (d *Dialect) Literal(text string) string { return d.literal(text) }
+func (d *Dialect) Literal(text string) string { return d.literal(text, false) }
+
+// Description spells text for COMMENT ON, which takes one plain literal.
+func (d *Dialect) Description(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	for i, line := range lines {
+		lines[i] = prose(line)
+	}
+	return d.literal(strings.Join(lines, "\n"), true)
+}

@@ -29,8 +29,8 @@ func opensTemplate(r rune, rest string) bool {
 func isControl(r rune) bool { return r < ' ' || r == 0x7f }
 
 // escapedLiteral uses backslash escapes, which prefix turns on where the engine needs it.
-func escapedLiteral(prefix string) func(string) string {
-	return func(text string) string {
+func escapedLiteral(prefix string) func(string, bool) string {
+	return func(text string, _ bool) string {
 		var out strings.Builder
 		for i, r := range text {
 			switch {
@@ -56,14 +56,14 @@ func escapedLiteral(prefix string) func(string) string {
 }
 
 // splitLiteral is for an engine without escapes. Literals on consecutive lines are one literal.
-func splitLiteral(text string) string {
+func splitLiteral(text string, multiline bool) string {
 	var out strings.Builder
 	joined := false
 	for i, r := range text {
 		switch {
 		case r == '\'':
 			out.WriteString("''")
-		case isControl(r):
+		case isControl(r) && (r != '\n' || !multiline):
 			joined = true
 			fmt.Fprintf(&out, "' || chr(%d) || '", r)
 		case opensTemplate(r, text[i+1:]):
@@ -78,14 +78,14 @@ func splitLiteral(text string) string {
 	return "'" + out.String() + "'"
 }
 
-// Prose makes text fit for a comment in the catalog or in a script: one line, no control characters.
-func Prose(text string) string {
+// prose makes text one line without control characters.
+func prose(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // Remark makes text safe after -- in a script.
 func Remark(text string) string {
-	text = Prose(text)
+	text = prose(text)
 	var out strings.Builder
 	for i, r := range text {
 		out.WriteRune(r)

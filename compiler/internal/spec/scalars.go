@@ -105,37 +105,13 @@ func parsePercentage(text string) (float64, *problem) {
 	return 0, problemf(codeValue, "%s is not a percentage", quoted(text)).fixf("write a share from 0%% to 100%%, as 0.5%%")
 }
 
-var (
-	durationPart = regexp.MustCompile(`^([0-9]{1,9}) ?([a-z]+) ?`)
-	unitSeconds  = map[string]int64{
-		"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600,
-		"d": 86400, "day": 86400, "w": 7 * 86400, "week": 7 * 86400,
-	}
-)
-
 // parseDuration gives seconds, or nil for never.
 func parseDuration(text string) (*int64, *problem) {
-	const longest = 36500 * 86400
 	if text == "never" || text == "forever" {
 		return nil, nil
 	}
-	var seconds int64
-	for rest := text; ; {
-		m := durationPart.FindStringSubmatch(rest)
-		if m == nil {
-			break
-		}
-		unit := m[2]
-		if len(unit) > len("ms") {
-			unit = strings.TrimSuffix(unit, "s")
-		}
-		n, _ := strconv.ParseInt(m[1], 10, 64) // nine digits always fit
-		if seconds += n * unitSeconds[unit]; unitSeconds[unit] == 0 || seconds > longest {
-			break
-		}
-		if rest = rest[len(m[0]):]; rest == "" {
-			return &seconds, nil
-		}
+	if seconds, ok := manifest.ParseDuration(text); ok {
+		return &seconds, nil
 	}
 	return nil, problemf(codeValue, "%s is not a duration of up to 36500 days", quoted(text)).
 		fixf("write a whole number and a unit (s, m, h, d or w), as 36h or 60d; give months and years in days")

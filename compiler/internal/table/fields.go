@@ -122,3 +122,27 @@ func (t *Table) IsChangeFeed() bool {
 }
 
 var changeEventField = regexp.MustCompile(`(^|[.])(before|after)[.]|(^|[.])__(deleted|op)$`)
+
+// Needs says which fields each column can come from.
+func (t *Table) Needs() []manifest.Need {
+	var needs []manifest.Need
+	for _, c := range t.Columns {
+		need := manifest.Need{Column: c.Name, Required: c.Required || slices.Contains(t.Key, c.Name)}
+		for _, id := range t.FieldsOf(c) {
+			need.Fields = append(need.Fields, id.Name)
+		}
+		if len(need.Fields) > 0 {
+			needs = append(needs, need)
+		}
+	}
+	return needs
+}
+
+// NumberPattern matches a number as the source writes it, with its thousands marks in groups of three.
+func (s Source) NumberPattern() string {
+	whole := "[0-9]*"
+	if s.Thousands != "" {
+		whole = "([1-9][0-9]{0,2}(" + quoteRegexp(s.Thousands) + "[0-9]{3})+|[0-9]*)"
+	}
+	return "^[+-]?" + whole + "(" + quoteRegexp(s.Decimal) + "[0-9]*)?([eE][+-]?[0-9]+)?$"
+}

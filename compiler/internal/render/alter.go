@@ -1,0 +1,267 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/onceload/onceload/compiler/internal/migration"
+	"github.com/onceload/onceload/compiler/internal/table"
+)
+
+// Alteration is what a migration does to the tables of one spec.
+type Alteration struct {
+	Old, New        *Table
+	Rebuild, Replay bool
+	Recovers        bool
+	Fits            []Fit
+	Tables          []AlteredTable
+	NewTables       []StoredTable
+	// Filled lists the raw columns that are filled from rows already loaded.
+	Filled []string
+}
+
+// Fit is a check that stored values suit their column's new definition.
+type Fit struct {
+	Table, Column   string
+	Problem, WayOut string
+	Converted       *Conversion
+	Example         *StoredColumn
+	LiveOnly        bool
+}
+
+// Conversion reads a stored value as another type.
+type Conversion struct {
+	From StoredColumn
+	To   *Column
+}
+
+// Retype is a change of a column's type. Without a conversion the engine's own cast is exact.
+type Retype struct {
+	Old, Column StoredColumn
+	Converted   *Conversion
+	Empty       bool
+}
+
+// ColumnRename renames a column of a table.
+type ColumnRename struct{ Table, From, To string }
+
+// Rechecksum works a checksum column out afresh.
+type Rechecksum struct {
+	Table, Name string
+	Columns     Columns
+}
+
+// AlteredTable is what a migration does to one physical table, in the order of the fields.
+type AlteredTable struct {
+	Old, New           StoredTable
+	Recreated, Emptied bool
+	DropIndexes        []Index
+	RenameIndexes      []Rename
+	Retired            Fields
+	Dropped            StoredColumns
+	Renamed            []ColumnRename
+	Added              StoredColumns
+	Retyped            []Retype
+	Relaxed, Tightened StoredColumns
+	Declared           Fields
+	Checksum           *Rechecksum
+	CreateIndexes      []Index
+	Redescribed        bool
+	Commented          StoredColumns
+}
+
+func (a AlteredTable) changes() bool {
+	return a.Recreated || a.Emptied || a.Checksum != nil || a.Redescribed || len(a.DropIndexes)+len(a.RenameIndexes)+
+		len(a.Dropped)+len(a.Renamed)+len(a.Added)+len(a.Retyped)+len(a.Relaxed)+len(a.Tightened)+
+		len(a.CreateIndexes)+len(a.Commented) > 0
+}
+
+// breaksViews reports whether a view that reads the table would be left reading something else.
+func (a AlteredTable) breaksViews() bool {
+	return a.Recreated || len(a.Dropped)+len(a.Retyped) > 0
+}
+
+// derived reports whether a rebuild can make the table from raw, and nobody else has reason to depend on it.
+func derived(role table.Role) bool {
+	return role == table.Positions || role == table.Versions || role == table.Partitions
+}
+
+func (m *Migration) alter(plan migration.TablePlan) Alteration {
+	a := Alteration{Old: m.r.table(plan.Old), New: m.r.table(plan.New), Rebuild: plan.Rebuild, Replay: plan.Replay, Recovers: plan.Recovers}
+	oldTables, newTables := a.Old.Stored(), a.New.Stored()
+	find := func(tables []StoredTable, role table.Role) int {
+		if plan.Rebuild && derived(role) {
+			return -1
+		}
+		return slices.IndexFunc(tables, func(s StoredTable) bool { return s.Role == role })
+	}
+	for _, old := range oldTables {
+		a.checkFit(plan, old)
+		if find(newTables, old.Role) < 0 {
+			m.DropTables = append(m.DropTables, old)
+		}
+	}
+	for _, now := range newTables {
+		o := find(oldTables, now.Role)
+		if o < 0 {
+			a.NewTables = append(a.NewTables, now)
+			continue
+		}
+		old := oldTables[o]
+		if old.Name != now.Name {
+			m.move(old, now)
+		}
+		if altered := a.alterTable(plan, old, now); altered.changes() {
+			a.Tables = append(a.Tables, altered)
+		}
+	}
+	return a
+}
+
+func (a *Alteration) checkFit(plan migration.TablePlan, old StoredTable) {
+	if old.Role != table.Target && old.Role != table.History && old.Role != table.Versions {
+		return
+	}
+	for _, c := range a.New.Columns {
+		stored, exists := old.Columns.find(c.Spec.StoredID())
+		fit := Fit{Table: old.Name, Column: stored.Name, LiveOnly: old.Role == table.Versions}
+		if slices.Contains(plan.Converted, c.Spec.Tag) {
+			fit.Problem = fmt.Sprintf(" stored values of %s.%s do not fit %s", old.Bare, stored.Spec.Name, c.Type)
+			fit.WayOut = "mend or unload them, or choose another type and run generate --base with the deployed commit"
+			fit.Converted = &Conversion{stored, c}
+			if !stored.Spec.PII && !c.Spec.PII {
+				fit.Example = &stored
+			}
+			a.Fits = append(a.Fits, fit)
+		}
+		if slices.Contains(plan.Required, c.Spec.Tag) && (exists || old.Role == table.Target) {
+			fit.Problem = fmt.Sprintf(" rows of %s have no value for %s, which is now required", old.Bare, c.Spec.Name)
+			fit.WayOut = "make it optional and run generate --base with the deployed commit; a replay can then fill it"
+			fit.Converted, fit.Example = nil, nil
+			a.Fits = append(a.Fits, fit)
+		}
+	}
+}
+
+func (a *Alteration) alterTable(plan migration.TablePlan, old, now StoredTable) AlteredTable {
+	out := AlteredTable{Old: old, New: now}
+	if plan.Rebuild && now.Role.ForReaders() {
+		if !a.New.r.dialect.BoundViews {
+			out.Recreated = true
+			return out
+		}
+		out.Emptied = true
+	}
+	out.Redescribed = old.Comment != now.Comment
+	a.alterColumns(plan, &out)
+	out.alterIndexes(a.New.r)
+	if now.Role == table.Raw {
+		a.alterFields(&out)
+	}
+	if checksum, has := now.Columns.find("_checksum"); has && plan.Rechecksum && !plan.Rebuild {
+		out.Checksum = &Rechecksum{now.Name, checksum.Name, a.New.Checksum}
+	}
+	return out
+}
+
+func (a *Alteration) alterColumns(plan migration.TablePlan, out *AlteredTable) {
+	for _, old := range out.Old.Columns {
+		if _, kept := out.New.Columns.find(old.Spec.ID); !kept {
+			out.Dropped = append(out.Dropped, old)
+		}
+	}
+	var renames []Rename
+	for _, c := range out.New.Columns {
+		old, existed := out.Old.Columns.find(c.Spec.ID)
+		if !existed {
+			out.Added = append(out.Added, c)
+		} else if old.Name != c.Name {
+			renames = append(renames, Rename{old.Name, c.Name})
+		}
+		if existed && old.Type != c.Type {
+			retype := Retype{Old: old, Column: c, Empty: out.Emptied}
+			at := slices.IndexFunc(a.New.Columns, func(d *Column) bool { return d.Spec.StoredID() == c.Spec.ID })
+			if at >= 0 && slices.Contains(plan.Converted, a.New.Columns[at].Spec.Tag) {
+				from := old
+				from.Name = c.Name
+				retype.Converted = &Conversion{from, a.New.Columns[at]}
+			}
+			out.Retyped = append(out.Retyped, retype)
+		}
+		switch {
+		case c.NotNull && !old.NotNull:
+			out.Tightened = append(out.Tightened, c)
+		case old.NotNull && !c.NotNull:
+			out.Relaxed = append(out.Relaxed, c)
+		}
+		if old.Comment != c.Comment {
+			out.Commented = append(out.Commented, c)
+		}
+	}
+	for _, rename := range untangle(renames) {
+		out.Renamed = append(out.Renamed, ColumnRename{out.New.Name, rename.From, rename.To})
+	}
+}
+
+// untangle goes through spare names if one rename wants a name that another has yet to give up.
+func untangle(renames []Rename) []Rename {
+	tangled := slices.ContainsFunc(renames, func(a Rename) bool {
+		return slices.ContainsFunc(renames, func(b Rename) bool { return a.To == b.From })
+	})
+	if !tangled {
+		return renames
+	}
+	steps := make([]Rename, 2*len(renames))
+	for i, rename := range renames {
+		steps[i], steps[len(renames)+i] = Rename{rename.From, spareName(i)}, Rename{spareName(i), rename.To}
+	}
+	return steps
+}
+
+func spareName(n int) string { return fmt.Sprintf("%sspare_%d", table.OwnPrefix, n+1) }
+
+// alterFields moves values between raw's own columns and _extra, so that raw loses nothing either way.
+func (a *Alteration) alterFields(out *AlteredTable) {
+	has := func(fields Fields, f Field) bool {
+		return slices.ContainsFunc(fields, func(other Field) bool { return other.Path == f.Path && other.AsJSON == f.AsJSON })
+	}
+	for _, f := range a.Old.Fields {
+		if !has(a.New.Fields, f) && !f.AsJSON {
+			f.Table = a.New.Raw
+			out.Retired = append(out.Retired, f)
+		}
+	}
+	for _, f := range a.New.Fields {
+		if !has(a.Old.Fields, f) {
+			out.Declared = append(out.Declared, f)
+			a.Filled = append(a.Filled, f.Name)
+		}
+	}
+}
+
+func (a *AlteredTable) alterIndexes(r *Renderer) {
+	for _, old := range a.Old.Indexes {
+		// By now the table has its new name and schema, and the index its old name.
+		old.Table = a.New.Name
+		old.Qualified = r.dialect.Qualify(a.New.Schema, old.Name)
+		at := slices.IndexFunc(a.New.Indexes, func(now Index) bool { return a.keeps(old, now) })
+		if at < 0 {
+			a.DropIndexes = append(a.DropIndexes, old)
+		} else if now := a.New.Indexes[at]; now.Name != old.Name && r.dialect.Indexes {
+			a.RenameIndexes = append(a.RenameIndexes, Rename{old.Qualified, now.Name})
+		}
+	}
+	for _, now := range a.New.Indexes {
+		if !slices.ContainsFunc(a.Old.Indexes, func(old Index) bool { return a.keeps(old, now) }) {
+			a.CreateIndexes = append(a.CreateIndexes, now)
+		}
+	}
+}
+
+// keeps reports whether an index can stay while its table is altered.
+func (a *AlteredTable) keeps(old, now Index) bool {
+	return old.definition() == now.definition() && slices.EqualFunc(old.Columns, now.Columns, func(o, n StoredColumn) bool {
+		// A clustering key pins its columns' names, and an expression their types.
+		return now.Primary || o.Type == n.Type && (!now.Cluster || o.Name == n.Name)
+	})
+}

@@ -1,0 +1,208 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+)
+
+// Column is a declared column as the templates see it.
+type Column struct {
+	t        *Table
+	Spec     table.Column
+	Name     string
+	Type     table.Type
+	Required bool
+	// Fields lists the raw columns that it reads.
+	Fields []string
+}
+
+// Columns is a list of columns.
+type Columns []*Column
+
+// Names lists the quoted names.
+func (columns Columns) Names() []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+func (columns Columns) without(unwanted func(*Column) bool) Columns {
+	return slices.DeleteFunc(slices.Clone(columns), unwanted)
+}
+
+func (t *Table) column(spec table.Column) *Column {
+	c := &Column{t: t, Spec: spec, Name: t.r.dialect.Quote(spec.Name), Type: spec.Type, Required: spec.Required}
+	if spec.Name != table.LoadID {
+		for _, id := range t.Spec.FieldsOf(spec) {
+			c.Fields = append(c.Fields, t.field(id).Name)
+		}
+	}
+	return c
+}
+
+// Stored is the column's name in the target.
+func (c *Column) Stored() string {
+	if c.Name == table.LoadID {
+		return c.t.Lineage.LoadID
+	}
+	return c.Name
+}
+
+// Collation follows the column's values wherever they are put in order.
+func (c *Column) Collation() string {
+	if c.Type.Kind == table.String {
+		return c.t.r.dialect.Bytewise
+	}
+	return ""
+}
+
+// Sorted is the column as something to order by.
+func (c *Column) Sorted() string { return c.Name + c.Collation() }
+
+// FromPath reports whether the value comes from the file's path.
+func (c *Column) FromPath() bool { return c.Spec.FromPath != "" }
+
+// PathAlias names that value where it is worked out, once a file.
+func (c *Column) PathAlias() string { return c.companion("_in_path") }
+
+// Patterns lists the ways to find that value.
+func (c *Column) Patterns() []table.PathPattern { return c.t.Spec.Source.PathPatterns(c.Spec.FromPath) }
+
+// Parsed reports whether the delivered text can fail to be a value.
+func (c *Column) Parsed() bool { return c.Type.Kind != table.String && c.Spec.Value == nil }
+
+// Delivered names the text that the value was read from.
+func (c *Column) Delivered() string {
+	if !c.Parsed() {
+		return c.Name
+	}
+	return c.companion("_text")
+}
+
+func (c *Column) companion(suffix string) string {
+	name := c.Spec.Name + suffix
+	if _, taken := c.t.Spec.Column(name); taken || len(name) > table.MaxName {
+		return table.Distinct(name, c.Spec.Name+suffix)
+	}
+	return name
+}
+
+// FieldText is one raw column on its way to a declared column.
+type FieldText struct {
+	Name    string
+	Trimmed bool
+	NullIf  []string
+}
+
+// Field says how the column reads one of its Fields.
+func (c *Column) Field(name string) FieldText {
+	text := FieldText{Name: name, Trimmed: c.Parsed()}
+	for _, spelling := range c.t.Spec.Source.NullIf {
+		if text.Trimmed {
+			spelling = strings.Trim(spelling, " ")
+		}
+		text.NullIf = append(text.NullIf, c.t.r.dialect.Literal(spelling))
+	}
+	return text
+}
+
+// Reading is a piece of text and how to read it as a column's type.
+type Reading struct {
+	Text  string
+	Type  table.Type
+	Round bool
+	Zone  string
+	// Number and Formats are the source's own spellings, if it has any.
+	Number        *NumberSpelling
+	Formats       []table.TimeFormat
+	TakesStandard bool
+}
+
+// NumberSpelling is a source's way of writing numbers.
+type NumberSpelling struct{ Pattern, Thousands, Decimal string }
+
+// Standard reads text that is in the standard spelling.
+func (c *Column) Standard(text string) Reading { return Reading{Text: text, Type: c.Type, Zone: "UTC"} }
+
+// Reading reads text that is spelled as the source spells it.
+func (c *Column) Reading(text string) Reading {
+	source := c.t.Spec.Source
+	reading := Reading{Text: text, Type: c.Type, Round: c.Spec.Round, Zone: source.Timezone, TakesStandard: true}
+	if c.Type.IsNumber() && (source.Decimal != "." || source.Thousands != "") && !c.FromPath() {
+		reading.Number = &NumberSpelling{source.NumberPattern(), source.Thousands, source.Decimal}
+	}
+	for _, format := range c.Spec.Formats {
+		parsed, _ := table.ParseTimeFormat(format) // the spec's validation has reported any error
+		reading.Formats = append(reading.Formats, parsed)
+		reading.TakesStandard = reading.TakesStandard && !parsed.DayBeforeMonth
+	}
+	return reading
+}
+
+// Respelled reports whether the source has its own spelling for the column's values.
+func (c *Column) Respelled() bool {
+	reading := c.Reading("")
+	return c.Parsed() && (reading.Number != nil || len(reading.Formats) > 0)
+}
+
+// Constant is the column's fixed value, if it has one.
+func (c *Column) Constant() (string, error) {
+	if c.Spec.Value == nil {
+		return "", nil
+	}
+	return c.literal(*c.Spec.Value)
+}
+
+func (c *Column) literal(value string) (string, error) {
+	if c.Type.Kind == table.Integer || c.Type.Kind == table.Boolean {
+		return strings.ToUpper(value), nil
+	}
+	return c.t.r.set.Include("parse", c.Standard(c.t.r.dialect.Literal(value)))
+}
+
+func (r *Renderer) literals(values []string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = r.dialect.Literal(value)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Field is a column of the raw table.
+type Field struct {
+	r           *Renderer
+	Table, Name string
+	Path        string
+	AsJSON      bool
+	// Record is the JSON text to take the field from.
+	Record string
+}
+
+// Fields is a list of raw columns.
+type Fields []Field
+
+// Names lists the quoted names.
+func (fields Fields) Names() []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// In is the field as found in a record.
+func (f Field) In(record string) Field {
+	f.Record = record
+	return f
+}
+
+// Steps splits the field's path at its dots.
+func (f Field) Steps() []string { return strings.Split(f.Path, ".") }
+
+func (t *Table) field(id table.FieldID) Field {
+	return t.Fields[slices.IndexFunc(t.Fields, func(f Field) bool { return f.Path == id.Name && f.AsJSON == id.AsJSON })]
+}

@@ -1,0 +1,120 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/manifest"
+)
+
+// maxKeyBytes keeps a key inside what a PostgreSQL index can hold, so that one row cannot stop a load there.
+const maxKeyBytes = 2000
+
+// MaxBytes is the longest value that a text key may have, or 0.
+func (c *Column) MaxBytes() int {
+	if c.Type.Kind != table.String || !c.t.inKey(c) {
+		return 0
+	}
+	return maxKeyBytes / len(c.t.Key.without(func(k *Column) bool { return k.Type.Kind != table.String }))
+}
+
+// Placeholder reports whether the column could take Debezium's placeholder for a value.
+func (c *Column) Placeholder() bool {
+	spec := c.t.Spec
+	events := c.t.changeFeed || spec.Source.Format != manifest.CSV && spec.Keyed()
+	return events && len(c.Fields) > 0 && (c.Type.Kind == table.String || c.Type.Kind == table.JSON)
+}
+
+// MayBeBase64 reports whether quoted digits could be the bytes of a number rather than the number.
+func (c *Column) MayBeBase64() bool {
+	return c.Type.IsNumber() && len(c.Fields) > 0 && c.t.changeFeed && !c.t.Spec.Source.QuotedNumbers
+}
+
+// Paths lists the column's source fields.
+func (c *Column) Paths() []string {
+	var paths []string
+	for _, id := range c.t.Spec.FieldsOf(c.Spec) {
+		paths = append(paths, id.Name)
+	}
+	return paths
+}
+
+// Accepted lists the only values allowed, if there is such a rule.
+func (c *Column) Accepted() ([]string, error) {
+	literals := make([]string, len(c.Spec.Accepted))
+	for i, value := range c.Spec.Accepted {
+		var err error
+		if literals[i], err = c.literal(value); err != nil {
+			return nil, err
+		}
+	}
+	return literals, nil
+}
+
+// Min is the least value allowed, if there is such a rule.
+func (c *Column) Min() (string, error) { return c.bound(c.Spec.Min) }
+
+// Max is the greatest value allowed, if there is such a rule.
+func (c *Column) Max() (string, error) { return c.bound(c.Spec.Max) }
+
+func (c *Column) bound(value string) (string, error) {
+	if value == "" {
+		return "", nil
+	}
+	return c.literal(value)
+}
+
+// Reason is the text that a row is quarantined with.
+func (c *Column) Reason(rule string) string { return c.t.r.dialect.Literal(c.Spec.Name + " " + rule) }
+
+// shownLength is how much of a bad value a reason shows.
+const shownLength = 200
+
+// ReasonWithValue ends the reason with the delivered text, unless that is personal data.
+func (c *Column) ReasonWithValue(rule string) string {
+	if c.Spec.Value != nil || c.t.showsPII(c) {
+		return c.Reason(rule)
+	}
+	return fmt.Sprintf("%s || LEFT(%s, %d)", c.Reason(rule+manifest.FoundMark), c.Delivered(), shownLength)
+}
+
+// showsPII also covers a column that reads the same field as a personal one, or an object around it.
+func (t *Table) showsPII(c *Column) bool {
+	return slices.ContainsFunc(t.Columns, func(other *Column) bool {
+		return other.Spec.PII && (other == c || slices.ContainsFunc(c.Paths(), func(path string) bool {
+			return slices.ContainsFunc(other.Paths(), func(p string) bool { return p == path || strings.HasPrefix(p, path+".") })
+		}))
+	})
+}
+
+// Complaint says that text is not of the column's type, and which spec key would mend that.
+func (c *Column) Complaint() string {
+	source := c.t.Spec.Source
+	separators := "for separators set source.decimal and source.thousands"
+	if c.t.changeFeed {
+		separators = "for base64 set the connector's decimal.handling.mode to string"
+	} else if source.Decimal != "." || source.Thousands != "" {
+		separators = "check source.decimal and source.thousands"
+	}
+	switch c.Type.Kind {
+	case table.Integer:
+		return "is not a 64-bit integer (" + separators + ")"
+	case table.Decimal:
+		if !c.Spec.Round {
+			separators = "for more decimals set round; " + separators
+		}
+		return fmt.Sprintf("does not fit %s (%s)", c.Type, separators)
+	case table.Float:
+		return "is not a finite number (" + separators + ")"
+	case table.Boolean:
+		return "is not true/false, t/f, yes/no, y/n or 1/0"
+	case table.JSON:
+		return "is not valid JSON"
+	}
+	if len(c.Spec.Formats) > 0 {
+		return fmt.Sprintf("is not a %s in the format %s", c.Type, strings.Join(c.Spec.Formats, " or "))
+	}
+	return fmt.Sprintf("is not a %s (for spellings other than 2025-01-31 set format)", c.Type)
+}

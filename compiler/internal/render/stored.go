@@ -1,0 +1,123 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+)
+
+// piiTag marks personal data in the catalog.
+const piiTag = "[pii]"
+
+// StoredTable is a physical table.
+type StoredTable struct {
+	Role table.Role
+	// Name is quoted and qualified; Schema and Bare are its parts, unquoted.
+	Name, Schema, Bare string
+	Comment            string
+	Columns            StoredColumns
+	Indexes            []Index
+}
+
+// StoredColumn is a physical column.
+type StoredColumn struct {
+	Spec              table.StoredColumn
+	Table, Name, Type string
+	NotNull           bool
+	Comment           string
+}
+
+// StoredColumns is a list of physical columns.
+type StoredColumns []StoredColumn
+
+// Names lists the quoted names.
+func (columns StoredColumns) Names() []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+func (columns StoredColumns) find(id string) (StoredColumn, bool) {
+	for _, c := range columns {
+		if c.Spec.ID == id {
+			return c, true
+		}
+	}
+	return StoredColumn{}, false
+}
+
+// Index is an index or a clustering key.
+type Index struct {
+	Table, Name, Qualified             string
+	Columns                            StoredColumns
+	Unique, Primary, Cluster, NullSafe bool
+	Range                              bool
+	suffix                             string
+}
+
+// definition is the same for two indexes that differ in names alone.
+func (i Index) definition() string {
+	parts := []string{i.suffix}
+	for _, c := range i.Columns {
+		parts = append(parts, c.Spec.ID)
+		if i.NullSafe && !c.NotNull {
+			parts = append(parts, "null")
+		}
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// Stored lists the table's physical tables, the target first.
+func (t *Table) Stored() []StoredTable {
+	var tables []StoredTable
+	for _, s := range t.Spec.Stored() {
+		tables = append(tables, t.r.storedTable(t.Spec, s))
+	}
+	return tables
+}
+
+func (r *Renderer) storedTable(spec *table.Table, s table.Stored) StoredTable {
+	out := StoredTable{
+		Role: s.Role, Name: r.nameOf(spec, s.Role), Schema: r.schemaOf(spec, s.Role), Bare: spec.Name + string(s.Role),
+		Comment: s.Comment,
+	}
+	out.Columns = r.storedColumns(out.Name, s.Columns)
+	for _, index := range s.Indexes {
+		if r.dialect.Indexes || r.dialect.Clusters && index.Kind == table.Cluster {
+			out.Indexes = append(out.Indexes, r.index(spec, out, index))
+		}
+	}
+	return out
+}
+
+func (r *Renderer) storedColumns(tableName string, columns []table.StoredColumn) StoredColumns {
+	out := make(StoredColumns, len(columns))
+	for i, c := range columns {
+		out[i] = StoredColumn{
+			Spec: c, Table: tableName, Name: r.dialect.Quote(c.Name), Type: r.dialect.Type(c.Type), NotNull: c.NotNull, Comment: c.Comment,
+		}
+		if c.Bytewise {
+			out[i].Type += r.dialect.Bytewise
+		}
+		if c.PII {
+			out[i].Comment = strings.TrimSpace(piiTag + " " + c.Comment)
+		}
+	}
+	return out
+}
+
+func (r *Renderer) index(spec *table.Table, on StoredTable, index table.Index) Index {
+	name := spec.Name + index.Suffix
+	out := Index{
+		Table: on.Name, Name: r.dialect.Quote(name), Qualified: r.dialect.Qualify(on.Schema, name), suffix: index.Suffix,
+		Columns: r.storedColumns(on.Name, index.Columns), NullSafe: index.NullSafe,
+		Unique: index.Kind == table.UniqueKey, Cluster: index.Kind == table.Cluster, Range: index.Kind == table.Range,
+	}
+	out.Primary = out.Unique
+	for _, c := range index.Columns {
+		out.Primary = out.Primary && c.NotNull
+	}
+	return out
+}

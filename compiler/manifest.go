@@ -1,0 +1,42 @@
+package compiler
+
+import (
+	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/manifest"
+)
+
+func newManifest(in Input, project table.Project) manifest.Manifest {
+	m := manifest.Manifest{
+		Version: manifest.Version, StagingSchema: project.Settings.StagingSchema,
+		Inputs: manifest.Checksums{SettingsName: manifest.Checksum(in.Settings)},
+	}
+	for _, f := range in.Specs {
+		m.Inputs[f.Path] = manifest.Checksum(f.Content)
+	}
+	for i := range project.Tables {
+		m.Tables = append(m.Tables, manifestTable(&project.Tables[i]))
+	}
+	return m
+}
+
+func manifestTable(t *table.Table) manifest.Table {
+	out := manifest.Table{
+		Name: t.Name, Schema: t.Schema, Spec: t.At.File, Description: t.Description, Write: string(t.Write),
+		Key: t.Key, OrderBy: t.OrderBy, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
+		StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests,
+		Source: manifest.Source{
+			Glob: t.Source.Glob(), Format: t.Source.Format, Layout: t.Source.Layout, Fields: t.Fields(), Needs: t.Needs(),
+			Markers: t.Source.Markers, ReadyFile: t.Source.ReadyFile,
+			FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
+		},
+	}
+	for _, role := range t.Roles()[1:] {
+		out.Objects = append(out.Objects, string(role))
+	}
+	for _, c := range t.Columns {
+		out.Columns = append(out.Columns, manifest.Column{
+			Name: c.Name, Type: c.Type.String(), Required: c.Required, PII: c.PII, Description: c.Description,
+		})
+	}
+	return out
+}
