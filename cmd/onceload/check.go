@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check",
+		Short: "Fail if a spec is invalid, the SQL is stale or does not parse, or a migration was edited",
+		Example: `  onceload check
+  onceload check --format github   # annotates a pull request`,
+		Args: cobra.NoArgs,
+	}
+	format := addChoice(command, "format", "how to print mistakes", "text", "github", "json")
+	command.RunE = func(*cobra.Command, []string) error {
+		p, build, err := buildProject("", nil)
+		if err != nil {
+			return err
+		}
+		build.ReportStale()
+		if err := a.reportBuild(build, format.value); err != nil || format.value == "json" {
+			return err
+		}
+		fmt.Fprintf(a.out, "%s is up to date\n", p.Out)
+		return nil
+	}
+	return command
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/spf13/cobra"
+
+	"github.com/onceload/onceload/internal/bundle"
+	"github.com/onceload/onceload/internal/console"
+	"github.com/onceload/onceload/internal/database"
+	"github.com/onceload/onceload/internal/manifest"
+	"github.com/onceload/onceload/internal/project"
+	"github.com/onceload/onceload/internal/runner"
+)
+
+const defaultPatience = 10 * time.Minute
+
+// connection holds the flags of the commands that use a database. Each command adds those that it takes.
+type connection struct {
+	*app
+	address, landing                     string
+	patience                             time.Duration
+	asJSON, dryRun                       bool
+	landingMoved, noMigrate, skipMissing bool
+	// looking commands create no database file.
+	looking bool
+}
+
+func (a *app) withDatabase(command *cobra.Command) *connection {
+	c := &connection{app: a}
+	flags := command.Flags()
+	// The default is not shown, since it may hold a password.
+	flags.StringVar(&c.address, "db", "", "the database: duckdb:PATH, postgres://... or snowflake://... (default $ONCELOAD_DB, or "+database.DefaultAddress+")")
+	flags.DurationVar(&c.patience, "lock-timeout", defaultPatience, "how long to wait for another run")
+	flags.BoolVar(&c.asJSON, "json", false, "print the result as JSON")
+	return c
+}
+
+func (c *connection) withLanding(command *cobra.Command) *connection {
+	command.Flags().StringVar(&c.landing, "landing", "", "the folder or URL that holds the files (default $ONCELOAD_LANDING, or the settings')")
+	return c
+}
+
+// withChanges adds the flags of a command that migrates first and then writes.
+func (c *connection) withChanges(command *cobra.Command) *connection {
+	command.Flags().BoolVar(&c.dryRun, "dry-run", false, "do it all in a transaction that is rolled back")
+	if command.Name() != "migrate" {
+		command.Flags().BoolVar(&c.noMigrate, "no-migrate", false, "fail rather than apply pending migrations")
+	}
+	return c.withLanding(command)
+}
+
+func (c *connection) withSkipMissing(command *cobra.Command) *connection {
+	command.Flags().BoolVar(&c.skipMissing, "skip-missing", false, "withdraw purged files that cannot be read again, and lose their rows")
+	return c
+}
+
+func (c *connection) onlyLooking() *connection {
+	c.looking = true
+	return c
+}
+
+func (c *connection) databaseAddress() string {
+	return cmp.Or(c.address, os.Getenv("ONCELOAD_DB"), database.DefaultAddress)
+}
+
+func (c *connection) open(ctx context.Context, m manifest.Manifest) (*database.DB, error) {
+	return database.Open(ctx, c.databaseAddress(), database.Options{
+		Manifest: m, LeaveAbsent: c.dryRun || c.looking, Patience: c.patience, Waiting: c.console.Note,
+	})
+}
+
+// use opens the project and its database for work on the named tables, or on all of them.
+func (c *connection) use(ctx context.Context, names []string, work func(*runner.Runner, []*manifest.Table) error) error {
+	dialect, err := database.Dialect(c.databaseAddress())
+	if err != nil {
+		return err
+	}
+	p, err := project.Read()
+	if err != nil {
+		return err
+	}
+	r := &runner.Runner{
+		Landing:      cmp.Or(c.landing, os.Getenv("ONCELOAD_LANDING"), p.Landing),
+		LandingMoved: c.landingMoved, NoMigrate: c.noMigrate, SkipMissing: c.skipMissing, Report: c.console,
+	}
+	if r.Bundle, err = p.Bundle(dialect); err != nil {
+		return err
+	}
+	tables, err := r.Bundle.Select(names...)
+	if err != nil {
+		return err
+	}
+	if r.DB, err = c.open(ctx, r.Bundle.Manifest); err != nil {
+		return err
+	}
+	return errors.Join(work(r, tables), r.Close())
+}
+
+// byTable is the JSON of every command that has a result for each table.
+type byTable[T any] struct {
+	Tables []T `json:"tables"`
+}
+
+// show prints a result as JSON or for people, and says if it was only a rehearsal.
+func show[T any](c *connection, result T, forPeople func() error) error {
+	c.console.Done()
+	if c.dryRun {
+		defer c.console.Note("This was a dry run; nothing was written.")
+	}
+	if c.asJSON {
+		return console.JSON(c.out, result)
+	}
+	return forPeople()
+}
+
+func checkGlob(glob string) error {
+	if !doublestar.ValidatePattern(glob) {
+		return usagef("--files %s is not a glob; put a backslash before a bracket or brace that stands for itself", glob)
+	}
+	return nil
+}
+
+// completeTables offers the names of up to most tables, or of any number if most is 0.
+func (a *app) completeTables(most int) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		_ = a.enterProject() // completion offers what it can, and reports nothing
+		var names []cobra.Completion
+		for _, t := range currentManifest().Tables {
+			if strings.HasPrefix(t.Name, prefix) && !slices.Contains(args, t.Name) && (most == 0 || len(args) < most) {
+				names = append(names, t.Name)
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// currentManifest is for commands that also work outside a project, where it is empty.
+func currentManifest() manifest.Manifest {
+	p, err := project.Read()
+	if err != nil {
+		return manifest.Manifest{}
+	}
+	m, _ := bundle.ReadManifest(p.Out)
+	return m
+}

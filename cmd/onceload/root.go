@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/onceload/onceload/internal/bundle"
+	"github.com/onceload/onceload/internal/console"
+	"github.com/onceload/onceload/internal/database"
+	"github.com/onceload/onceload/internal/runner"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// version is set by the release build.
+var version string
+
+// errReported is a failure that the command has already explained.
+var errReported = errors.New("reported")
+
+// usageError is a mistake in the command line that only the command itself can see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// app is what every command shares.
+type app struct {
+	out     io.Writer
+	errOut  io.Writer
+	console *console.Console
+	dir     string
+	// started is set once the command line has been accepted.
+	started bool
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{out: stdout, errOut: stderr, console: console.New(stderr)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	a.console.Done()
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		a.console.Error(runner.Describe(err))
+	}
+	if !a.started || errors.As(err, &usageError{}) || errors.As(err, &bundle.UnknownTableError{}) || errors.Is(err, database.ErrAddress) {
+		a.console.Note("See " + command.CommandPath() + " --help.")
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "onceload",
+		Short: "Compile table specs into SQL that loads files exactly once, in any order",
+		Example: `  onceload generate                    # specs/ -> sql/
+  onceload run                         # landing/ -> the database
+  onceload query "SELECT * FROM sales"`,
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if err := errors.Join(command.ValidateRequiredFlags(), a.enterProject()); err != nil {
+				return err
+			}
+			a.started = true
+			return nil
+		},
+	}
+	root.SetOut(a.out)
+	root.SetErr(a.errOut)
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "work in `DIR`, as if started there")
+	_ = root.MarkPersistentFlagDirname("directory") // fails only for an unknown flag
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Compile", []*cobra.Command{a.generateCommand(), a.checkCommand(), a.diffCommand()}},
+		{"Load", []*cobra.Command{a.migrateCommand(), a.runCommand()}},
+		{"Look", []*cobra.Command{a.queryCommand(), a.statusCommand(), a.rejectsCommand(), a.verifyCommand(), a.bookmarkCommand()}},
+		{"Repair", []*cobra.Command{a.replayCommand(), a.unloadCommand(), a.purgeCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+func (a *app) enterProject() error {
+	if a.dir == "" {
+		return nil
+	}
+	return os.Chdir(a.dir)
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// choice is a flag with a fixed set of values, of which the first is the default.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func addChoice(command *cobra.Command, name, usage string, allowed ...string) *choice {
+	c := &choice{allowed[0], allowed}
+	command.Flags().Var(c, name, usage)
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
+	}
+	c.value = value
+	return nil
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/onceload/onceload/internal/console"
+	"github.com/onceload/onceload/internal/manifest"
+	"github.com/onceload/onceload/internal/runner"
+)
+
+// mostJobs keeps the default from taking many of a shared server's connections.
+const mostJobs = 4
+
+func (a *app) runCommand() *cobra.Command {
+	var options runner.RunOptions
+	command := &cobra.Command{
+		Use:   "run [TABLE...]",
+		Short: "Migrate, then load new files",
+		Long:  "Migrate, then load new files. It exits 1 if any file failed; the others are loaded, and the next run tries again.",
+		Example: `  onceload run
+  onceload run sales --files 'sales/dt=2025-11-*/**' --dry-run
+  onceload run --landing s3://exports/landing --json`,
+		ValidArgsFunction: a.completeTables(0),
+	}
+	c := a.withDatabase(command).withChanges(command)
+	flags := command.Flags()
+	flags.StringVar(&options.Files, "files", "", "load only the files whose paths match `GLOB`")
+	flags.BoolVar(&options.Rehash, "rehash", false, "read every known file to see whether it changed")
+	flags.BoolVar(&c.landingMoved, "landing-moved", false, "accept a landing place other than the one the files came from so far")
+	flags.IntVar(&options.Jobs, "jobs", min(runtime.GOMAXPROCS(0), mostJobs), "how many tables to load at once")
+	command.RunE = func(command *cobra.Command, names []string) error {
+		if err := checkGlob(options.Files); err != nil {
+			return err
+		}
+		options.DryRun = c.dryRun
+		return c.use(command.Context(), names, func(r *runner.Runner, tables []*manifest.Table) error {
+			summaries, err := r.Run(command.Context(), tables, options)
+			if err != nil && runner.OK(summaries) {
+				return err
+			}
+			a.reportFailures(summaries)
+			shown := show(c, byTable[runner.Summary]{summaries}, func() error { return printCounts(a.out, summaries) })
+			if shown == nil && !runner.OK(summaries) {
+				return errReported
+			}
+			return shown
+		})
+	}
+	return command
+}
+
+func (a *app) reportFailures(summaries []runner.Summary) {
+	for _, s := range summaries {
+		for _, f := range s.Failed {
+			a.console.Error(fmt.Sprintf("%s: %s: %s", s.Table, console.Printable(f.Path), console.Printable(f.Cause)))
+		}
+		if s.Error != "" {
+			a.console.Error(s.Table + ": " + s.Error)
+		}
+	}
+}
+
+func printCounts(to io.Writer, summaries []runner.Summary) error {
+	table := console.NewTable(to, "table", "files", "rows", "inserted", "updated", "deleted", "rejected", "duplicate", "late", "unchanged", "held")
+	for _, s := range summaries {
+		table.Row(append([]string{s.Table}, numbers(s.Files, s.Rows, s.Inserted, s.Updated, s.Deleted, s.Rejected, s.Duplicate, s.Late, s.Unchanged, s.Held)...)...)
+	}
+	return table.Flush()
+}
+
+func numbers(values ...int64) []string {
+	cells := make([]string, len(values))
+	for i, n := range values {
+		cells[i] = strconv.FormatInt(n, 10)
+	}
+	return cells
+}

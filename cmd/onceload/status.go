@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/onceload/onceload/internal/console"
+	"github.com/onceload/onceload/internal/ledger"
+	"github.com/onceload/onceload/internal/manifest"
+	"github.com/onceload/onceload/internal/runner"
+	"github.com/onceload/onceload/internal/status"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var loads uint
+	command := &cobra.Command{
+		Use:   "status [TABLE...]",
+		Short: "Show what is pending, recent loads, failures, freshness and drift",
+		Long:  "Show what is pending, recent loads, failures, freshness and drift. It exits 1 if a table is past its stale_after.",
+		Example: `  onceload status
+  onceload status sales --loads 20 --json`,
+		ValidArgsFunction: a.completeTables(0),
+	}
+	c := a.withDatabase(command).withLanding(command).onlyLooking()
+	command.Flags().UintVar(&loads, "loads", 5, "how many recent loads to show for each table")
+	command.RunE = func(command *cobra.Command, names []string) error {
+		return c.use(command.Context(), names, func(r *runner.Runner, tables []*manifest.Table) error {
+			state, err := status.Gather(command.Context(), r, tables, int(loads))
+			if err == nil {
+				err = show(c, state, func() error { return a.printStatus(state) })
+			}
+			if err == nil && state.Stale() {
+				return errReported
+			}
+			return err
+		})
+	}
+	return command
+}
+
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.out, console.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) printStatus(state status.Status) error {
+	if len(state.PendingMigrations) == 0 {
+		a.say("migrations: up to date")
+	} else {
+		a.say("pending migrations: %s", strings.Join(state.PendingMigrations, ", "))
+	}
+	for _, m := range state.HeldMarkers {
+		a.say("%s", runner.DescribeHold(m))
+	}
+	for _, t := range state.Tables {
+		a.say("")
+		a.printTableStatus(t)
+		if err := a.printLoads(t.Loads); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) printTableStatus(t status.Table) {
+	if t.LastMerged == nil {
+		a.say("%s: nothing has merged yet", t.Name)
+	} else {
+		a.say("%s: last merged %s UTC, %s ago", t.Name, t.LastMerged.Format(time.DateTime), time.Since(*t.LastMerged).Round(time.Second))
+	}
+	line := func(applies bool, format string, args ...any) {
+		if applies {
+			a.say("  "+format, args...)
+		}
+	}
+	line(t.Stale, "stale: nothing has merged within stale_after")
+	line(t.ReplayDue, "a replay is due: onceload replay %s", t.Name)
+	line(len(t.PendingFiles) > 0, "%s pending: %s", console.Count(len(t.PendingFiles), "file"), console.Some(t.PendingFiles))
+	line(len(t.WaitingFiles) > 0, "waiting for a ready file: %s", console.Some(t.WaitingFiles))
+	line(t.Bookmark != nil, "bookmark: %s", t.Bookmark)
+	for _, f := range t.FailedFiles {
+		a.say("  failed: %s: %s", f.Path, f.Cause)
+	}
+	for _, f := range t.HeldFiles {
+		a.say("  held: %s: %s", f.Path, f.Cause)
+	}
+	for _, d := range t.Drift {
+		a.say("  drift: %s field %q, first in %s (%s)", d.Kind, d.Field, d.FirstSeen, console.Count(d.Files, "file"))
+	}
+	for _, warning := range t.Warnings {
+		a.say("  warning: %s", warning)
+	}
+}
+
+func (a *app) printLoads(loads []ledger.Load) error {
+	if len(loads) == 0 {
+		return nil
+	}
+	table := console.NewTable(a.out, "  load", "started (UTC)", "took", "files", "rows", "inserted", "updated", "deleted", "rejected", "outcome")
+	for _, l := range loads {
+		took, outcome := "", l.Status
+		if l.Finished != nil {
+			took = l.Finished.Sub(l.Started).Round(time.Millisecond).String()
+		}
+		if l.Kind != "run" {
+			outcome += " (" + l.Kind + ")"
+		}
+		if l.Error != "" {
+			outcome += ": " + l.Error
+		}
+		cells := append([]string{fmt.Sprint("  ", l.ID), l.Started.Format(time.DateTime), took},
+			numbers(l.Files, l.Rows, l.Inserted, l.Updated, l.Deleted, l.Rejected)...)
+		table.Row(append(cells, outcome)...)
+	}
+	return table.Flush()
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/onceload/onceload/internal/console"
+	"github.com/onceload/onceload/internal/manifest"
+	"github.com/onceload/onceload/internal/runner"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "verify [TABLE...]",
+		Short: "Check keys, checksums and the ledger, and the table against what raw implies",
+		Long:  "Check keys, checksums and the ledger, and the table against what raw implies.\nIt replays in a transaction that it rolls back, and exits 1 on any finding.",
+		Example: `  onceload verify
+  onceload verify sales --json`,
+		ValidArgsFunction: a.completeTables(0),
+	}
+	c := a.withDatabase(command).onlyLooking()
+	command.RunE = func(command *cobra.Command, names []string) error {
+		return c.use(command.Context(), names, func(r *runner.Runner, tables []*manifest.Table) error {
+			verdicts, err := r.Verify(command.Context(), tables)
+			if err != nil {
+				return err
+			}
+			err = show(c, byTable[runner.Verdict]{verdicts}, func() error {
+				for _, v := range verdicts {
+					a.printVerdict(v)
+				}
+				return nil
+			})
+			if err == nil && slices.ContainsFunc(verdicts, func(v runner.Verdict) bool { return v.Found > 0 }) {
+				return errReported
+			}
+			return err
+		})
+	}
+	return command
+}
+
+func (a *app) printVerdict(v runner.Verdict) {
+	outcome := "ok"
+	if v.Found > 0 {
+		outcome = console.Count(v.Found, "finding")
+	}
+	if v.PurgedFiles > 0 {
+		outcome += fmt.Sprintf(" (rows from %s checked by key and checksum only)", console.Count(v.PurgedFiles, "purged file"))
+	}
+	fmt.Fprintf(a.out, "%s: %s\n", v.Table, outcome)
+	for _, f := range v.Findings {
+		fmt.Fprintf(a.out, "  %s %s\n", console.Printable(f.Subject), console.Printable(f.Problem))
+	}
+	switch {
+	case v.ReplayDue:
+		fmt.Fprintf(a.out, "  a replay is due, which may be the cause of any difference: onceload replay %s\n", v.Table)
+	case v.Found > 0:
+		fmt.Fprintf(a.out, "  to restore rows from raw: onceload replay %s\n", v.Table)
+	}
+}
