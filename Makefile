@@ -6,13 +6,12 @@ export CGO_CFLAGS += -O2 -DHAVE_STRCHRNUL -mmacosx-version-min=15.4
 export MACOSX_DEPLOYMENT_TARGET = 15.4
 endif
 
-export PATH := $(CURDIR)/.tools/bin:$(PATH)
 export ONCELOAD_TEST_BINARY = $(CURDIR)/bin/onceload
 
 # Go's test cache cannot see that the binary under test has changed.
 GO_TEST = ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres)" go test -count=1
 
-.PHONY: build demo test test-s3 golden lint clean
+.PHONY: build demo test test-s3 test-postgres-18 test-race golden vet lint clean
 
 build:
 	go build -o bin/onceload ./cmd/onceload
@@ -26,8 +25,20 @@ test: build
 test-s3: build
 	PATH="$$(scripts/tool seaweedfs):$$PATH" $(GO_TEST) -tags s3 -run S3 ./internal/landing ./tests
 
+test-postgres-18: build
+	ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres-18)" go test -count=1 ./tests/...
+
+# The binary under test is built with the detector too, since that is where tables load in parallel.
+test-race:
+	go build -race -o bin/onceload-race ./cmd/onceload
+	export ONCELOAD_TEST_BINARY=$(CURDIR)/bin/onceload-race GORACE=halt_on_error=1; $(GO_TEST) -race -timeout 40m ./...
+
 golden:
-	go test ./compiler/... -run 'Golden|Cases' -update
+	go test ./compiler ./compiler/internal/spec -update
+
+vet:
+	go vet ./...
+	go vet -tags s3 ./...
 
 lint:
 	"$$(scripts/tool golangci-lint)/golangci-lint" run ./...
