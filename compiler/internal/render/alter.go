@@ -125,7 +125,7 @@ func (a *Alteration) checkFit(plan migration.TablePlan, old StoredTable) {
 	for _, c := range a.New.Columns {
 		stored, exists := old.Columns.find(c.Spec.StoredID())
 		fit := Fit{Table: old.Name, Column: stored.Name, LiveOnly: old.Role == table.Versions}
-		if slices.Contains(plan.Converted, c.Spec.Tag) {
+		if slices.Contains(plan.Converted, c.Spec.Tag) && c.Type.Kind != table.String {
 			fit.Problem = fmt.Sprintf(" stored values of %s.%s do not fit %s", old.Bare, stored.Spec.Name, c.Type)
 			fit.WayOut = "mend or unload them, or choose another type and run generate --base with the deployed commit"
 			fit.Converted = &Conversion{stored, c}
