@@ -1,0 +1,5 @@
+# Choose what to measure with, for example, make bench BENCH='-measures load -engines duckdb -rows 500000'.
+.PHONY: bench
+
+bench: build
+	@ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres)" go run ./tests/bench -binary bin/onceload $(BENCH)

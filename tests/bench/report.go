@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// sample holds the times of a step's repeats.
+type sample []time.Duration
+
+func (s *sample) time(step func() error) error {
+	start := time.Now()
+	err := step()
+	*s = append(*s, time.Since(start))
+	return err
+}
+
+// median is in seconds.
+func (s sample) median() float64 {
+	sorted := slices.Sorted(slices.Values(s))
+	return (sorted[(len(s)-1)/2] + sorted[len(s)/2]).Seconds() / 2
+}
+
+func (s sample) String() string {
+	if s.median() < 1 {
+		return fmt.Sprintf("%.3f s", s.median())
+	}
+	return fmt.Sprintf("%.2f s", s.median())
+}
+
+// goal is the most that a figure must be, and the most that it should be. 0 sets no bound.
+type goal struct{ must, aim float64 }
+
+func bound(figure, limit float64, unit string) string {
+	if limit == 0 {
+		return ""
+	}
+	return verdict(strconv.FormatFloat(limit, 'f', -1, 64)+unit, figure <= limit)
+}
+
+func verdict(wanted string, met bool) string {
+	if met {
+		return wanted + ": met"
+	}
+	return wanted + ": **missed**"
+}
+
+// line is a row of the report.
+type line struct{ measure, engine, figure, against, ratio, must, aim string }
+
+func (l line) print(to io.Writer) {
+	fmt.Fprintf(to, "| %s | %s | %s | %s | %s | %s | %s |\n", l.measure, l.engine, l.figure, l.against, l.ratio, l.must, l.aim)
+}
+
+func printHeading(to io.Writer) {
+	line{"Measure", "Engine", "onceload", "Against", "Ratio", "Must", "Aim"}.print(to)
+	line{"---", "---", "---:", "---", "---:", "---", "---"}.print(to)
+}
+
+// compared holds onceload's time against another.
+func compared(measure, engine string, took sample, other string, base sample, g goal) line {
+	ratio := took.median() / base.median()
+	return line{
+		measure, engineTitles[engine], took.String(), fmt.Sprintf("%s, %s", other, base),
+		fmt.Sprintf("%.2f", ratio), bound(ratio, g.must, ""), bound(ratio, g.aim, ""),
+	}
+}
+
+// count spells a number as 2M or 20,000.
+func count(n int) string {
+	switch {
+	case n >= 1_000_000 && n%1_000_000 == 0:
+		return fmt.Sprint(n/1_000_000, "M")
+	case n >= 1_000_000:
+		return fmt.Sprintf("%d,%03d,%03d", n/1_000_000, n/1000%1000, n%1000)
+	case n >= 1000:
+		return fmt.Sprintf("%d,%03d", n/1000, n%1000)
+	}
+	return strconv.Itoa(n)
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+const (
+	memoryLimit     = "2GB"
+	clientMegabytes = 500
+	knownFiles      = 10_000
+	specColumns     = 20
+)
+
+// large loads several files of the usual size, once, and then next batches on top of them.
+func (b *bench) large(ctx context.Context, engine string) error {
+	t, err := b.usualTimes(ctx, engine, nil)
+	if err != nil {
+		return err
+	}
+	p, err := b.ordersProject(ctx, engine, "csv")
+	if err != nil {
+		return err
+	}
+	rows := b.rows * b.scale
+	data, d, err := b.split(rows, b.scale)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(d.folder)
+	var first, next sample
+	var peak int64
+	err = b.inWarehouse(ctx, engine, func(w *warehouse) error {
+		if engine == "duckdb" {
+			w.address += "?memory_limit=" + memoryLimit
+		}
+		err := p.load(ctx, w, &first, d)
+		peak = p.peak
+		for i := 0; i < b.repeats && err == nil; i++ {
+			if d, err = data.batch(b.rows / batchShare); err == nil {
+				err = p.load(ctx, w, &next, d)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	memory := line{measure: fmt.Sprintf("Memory at %s rows", count(rows)), engine: engineTitles[engine], figure: "not measured on this system"}
+	if peak > 0 {
+		memory.figure = fmt.Sprint(peak/1e6, " MB")
+	}
+	history := goal{}
+	if engine == "duckdb" {
+		memory.must = verdict("finishes with memory_limit="+memoryLimit, true)
+	} else if history = (goal{2, 1.2}); peak > 0 {
+		memory.must = bound(float64(peak)/1e6, clientMegabytes, " MB")
+	}
+	usual := count(b.rows) + " rows"
+	b.report(
+		compared(fmt.Sprintf("%s rows in %d files, once", count(rows), b.scale), engine, first, usual, t.first, goal{1.2 * float64(b.scale), float64(b.scale)}),
+		compared(fmt.Sprintf("Next batch on %s rows", count(rows)), engine, next, "on "+usual, t.next, history),
+		memory)
+	return nil
+}
+
+// idle times a run that finds nothing new.
+func (b *bench) idle(ctx context.Context, engine string) error {
+	_, d, err := b.split(knownFiles, knownFiles)
+	if err != nil {
+		return err
+	}
+	p, err := b.ordersProject(ctx, engine, "csv")
+	if err != nil {
+		return err
+	}
+	return b.inWarehouse(ctx, engine, func(w *warehouse) error {
+		var took, listing sample
+		err := p.load(ctx, w, new(sample), d)
+		for i := 0; i < b.repeats && err == nil; i++ {
+			err = errors.Join(p.load(ctx, w, &took, d), listing.time(exec.CommandContext(ctx, "ls", "-ln", d.folder).Run))
+		}
+		if err != nil {
+			return err
+		}
+		l := compared(fmt.Sprintf("Nothing new among %s files", count(knownFiles)), engine, took, "`ls -ln`", listing, goal{aim: 2})
+		switch opened, err := opensAFile(d.folder, func() error { return p.load(ctx, w, new(sample), d) }); {
+		case errors.Is(err, errors.ErrUnsupported):
+			l.must = "opens no file: not measured on this system"
+		case err != nil:
+			return err
+		default:
+			l.must = verdict("opens no file", !opened)
+		}
+		b.report(l)
+		return nil
+	})
+}
+
+func (b *bench) generate(ctx context.Context, dialect string) error {
+	few, err := b.generates(ctx, dialect, 100)
+	if err != nil {
+		return err
+	}
+	many, err := b.generates(ctx, dialect, 1000)
+	if err != nil {
+		return err
+	}
+	l := compared(fmt.Sprintf("`generate`, 1,000 tables of %d columns", specColumns), dialect, many, "100 tables", few, goal{must: 12})
+	l.aim = bound(many.median(), 1, " s")
+	b.report(l)
+	return nil
+}
+
+// generates times the first generate of new projects.
+func (b *bench) generates(ctx context.Context, dialect string, tables int) (took sample, err error) {
+	types := []string{"integer", "timestamp", "string", "decimal(18,2)", "string", "boolean", "date", "string", "float"}
+	var body strings.Builder
+	body.WriteString("business_key: [column_0]\norder_by: [column_1]\ncolumns:\n")
+	for i := range specColumns {
+		fmt.Fprintf(&body, "  - name: column_%d\n    type: %s\n", i, types[i%len(types)])
+	}
+	names := make([]string, tables)
+	for i := range names {
+		names[i] = fmt.Sprint("table_", i)
+	}
+	for i := 0; i < b.repeats && err == nil; i++ {
+		var p *project
+		if p, err = b.newProject(dialect, "csv", body.String(), names...); err == nil {
+			err = took.time(func() error { return p.command(ctx, "generate") })
+		}
+	}
+	return took, err
+}

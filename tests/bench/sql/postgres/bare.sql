@@ -1,0 +1,5 @@
+CREATE TABLE orders (
+  {{template "columns.sql"}}
+);
+
+COPY orders FROM STDIN (FORMAT csv, HEADER);
