@@ -3,7 +3,6 @@
 package reading
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -49,7 +48,7 @@ func (c Column) Read(source Source, spelling string) (Value, bool) {
 	case "boolean":
 		return readBoolean(spelling)
 	case "json":
-		return Value{Text: c.Canonical(spelling)}, json.Valid([]byte(spelling))
+		return Value{Text: canonicalJSON(spelling)}, storable(spelling)
 	case "date", "timestamp", "timestamptz":
 		return c.readTime(source, spelling)
 	default:
@@ -66,10 +65,9 @@ func (c Column) Canonical(printed string) string {
 			return fmt.Sprint(f)
 		}
 	case c.Type == "json":
-		var document any
-		if json.Unmarshal([]byte(printed), &document) == nil {
-			return fmt.Sprintf("%#v", document)
-		}
+		return canonicalJSON(printed)
+	case strings.HasPrefix(c.Type, "timestamp") && strings.Contains(printed, " (BC)"):
+		return strings.Replace(printed, " (BC)", "", 1) + " BC"
 	case strings.HasPrefix(c.Type, "decimal") && strings.HasPrefix(strings.TrimPrefix(printed, "-"), "."):
 		return strings.Replace(printed, ".", "0.", 1)
 	}

@@ -39,6 +39,9 @@ func (c Column) Spellings(source Source, random *rand.Rand, n int) []string {
 	case "string", "boolean", "json":
 		own := chosen(c.Type)
 		spellings, draw = own, func() string { return s.mutate(s.pick(own...)) }
+		if c.Type == "json" {
+			spellings = append(spellings, largeJSON()...)
+		}
 	case "date", "timestamp", "timestamptz":
 		if spellings, draw = chosen("time"), s.time; c.Formats != nil {
 			spellings = chosen("formatted")

@@ -13,20 +13,20 @@ import (
 
 const (
 	day          = 24 * time.Hour
-	offsetSyntax = `(?P<z>Z|UTC|[+-]\d\d(?::?\d\d)?)`
-	clockSyntax  = `(?:[T ](?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d)(?:\.(?P<f>\d+))?)?(?: ?` + offsetSyntax + `)?)?`
+	offsetSyntax = `[Zz]|[+-]\d\d(?::?\d\d)?`
+	clockSyntax  = `(?:[Tt ](?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,](?P<f>\d+))?)?(?: ?(?P<z>UTC|` + offsetSyntax + `))?)?`
+	dateSyntax   = `(?P<Y>\d{4})[-/](?P<m>\d\d?)[-/](?P<d>\d\d?)`
 )
 
 var (
-	standardDates = []string{`(?P<Y>\d{4})-(?P<m>\d\d?)-(?P<d>\d\d?)`, `(?P<Y>\d{4})/(?P<m>\d\d?)/(?P<d>\d\d?)`}
-	epochUnits    = map[string]time.Duration{"epoch_s": time.Second, "epoch_ms": time.Millisecond, "epoch_us": time.Microsecond, "epoch_days": day}
-	months        = strings.Fields("january february march april may june july august september october november december")
-	formatCode    = regexp.MustCompile(`%.`)
-	codeSyntax    = map[string]string{
-		"%Y": `(?P<Y>\d{4})`, "%y": `(?P<y>\d\d)`, "%m": `(?P<m>\d\d?)`, "%d": `(?P<d>\d\d?)`,
-		"%b": `(?P<B>(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))`, "%B": `(?P<B>(?i:` + strings.Join(months, "|") + `))`,
+	epochUnits = map[string]time.Duration{"epoch_s": time.Second, "epoch_ms": time.Millisecond, "epoch_us": time.Microsecond, "epoch_days": day}
+	months     = strings.Fields("january february march april may june july august september october november december")
+	formatCode = regexp.MustCompile(`%.`)
+	codeSyntax = map[string]string{
+		"%Y": `(?P<Y>\d{4})`, "%y": `(?P<y>\d\d)`, "%m": `(?P<m>1[0-2]|0?[1-9])`, "%d": `(?P<d>\d\d?)`,
+		"%b": `(?P<B>(?i:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec))`, "%B": `(?P<B>(?i:` + strings.Join(months, "|") + `))`,
 		"%H": `(?P<H>\d\d?)`, "%I": `(?P<I>\d\d?)`, "%p": `(?P<p>(?i:am|pm))`, "%M": `(?P<M>\d\d)`, "%S": `(?P<S>\d\d)`,
-		"%f": `(?P<f>\d+)`, "%z": offsetSyntax, "%%": "%",
+		"%f": `(?P<f>\d{1,9})`, "%z": `(?P<z>` + offsetSyntax + `)`, "%%": "%",
 	}
 )
 
@@ -35,7 +35,7 @@ func formatSyntax(format string) string {
 	packed := regexp.MustCompile(`%[YymdHIMS]%[YymdHIMS]`).MatchString(format)
 	return formatCode.ReplaceAllStringFunc(regexp.QuoteMeta(format), func(code string) string {
 		if packed {
-			return strings.Replace(codeSyntax[code], `\d\d?`, `\d\d`, 1)
+			return strings.NewReplacer(`\d\d?`, `\d\d`, `0?`, `0`).Replace(codeSyntax[code])
 		}
 		return codeSyntax[code]
 	})
@@ -43,17 +43,21 @@ func formatSyntax(format string) string {
 
 func (c Column) readTime(source Source, spelling string) (Value, bool) {
 	t, ok := c.instant(source, spelling)
-	if t = t.UTC(); !ok || t.Year() < 1 || t.Year() > 9999 {
+	if !ok {
 		return Value{}, false
 	}
-	text := t.Format(time.DateTime + ".999999")
+	text, era := t.Format(time.DateTime+".999999"), ""
+	// An offset can move the first hours of the year 1 into the year before.
+	if t.Year() == 0 {
+		text, era = "0001"+text[4:], " BC"
+	}
 	switch c.Type {
 	case "date":
 		return Value{Text: t.Format(time.DateOnly), Encoded: fmt.Sprint(t.UnixMicro() / day.Microseconds())}, t.UnixMicro()%day.Microseconds() == 0
 	case "timestamptz":
 		text += "+00"
 	}
-	return Value{Text: text, Encoded: fmt.Sprint(t.UnixMicro())}, true
+	return Value{Text: text + era, Encoded: fmt.Sprint(t.UnixMicro())}, true
 }
 
 // instant lets the first format that the spelling looks like decide. The standard spellings come last.
@@ -67,21 +71,17 @@ func (c Column) instant(source Source, spelling string) (time.Time, bool) {
 			return c.assemble(source, p)
 		}
 	}
-	for _, syntax := range standardDates {
-		if c.Type != "date" {
-			syntax += clockSyntax
-		}
-		if p := match(syntax, spelling); p != nil {
-			return c.assemble(source, p)
-		}
+	if c.Type == "date" {
+		return c.assemble(source, match(dateSyntax, spelling))
 	}
-	return time.Time{}, false
+	return c.assemble(source, match(dateSyntax+clockSyntax, spelling))
 }
 
 func sinceEpoch(count *big.Rat, unit time.Duration) (time.Time, bool) {
 	count.Mul(count, big.NewRat(unit.Microseconds(), 1))
 	micros := new(big.Int).Div(count.Num(), count.Denom())
-	return time.UnixMicro(micros.Int64()), micros.IsInt64()
+	t := time.UnixMicro(micros.Int64()).UTC()
+	return t, micros.IsInt64() && t.Year() >= 1 && t.Year() <= 9999
 }
 
 // parts holds what a spelling has for each format code.
@@ -135,7 +135,7 @@ func (c Column) assemble(source Source, p parts) (time.Time, bool) {
 		return time.Date(wall.Year(), wall.Month(), wall.Day(), 0, 0, 0, 0, time.UTC), true
 	case offset == "" && c.Type == "timestamptz":
 		return source.local(wall), true
-	case offset == "" || offset == "Z" || offset == "UTC":
+	case offset == "" || strings.EqualFold(offset, "Z") || offset == "UTC":
 		return wall, true
 	default:
 		hours, minutes := offset[1:3], (offset + "00")[3:5]
