@@ -31,7 +31,7 @@ const (
 // ReservedColumns are names that generated SQL uses beside the declared columns, whatever the lineage renames.
 var ReservedColumns = []string{
 	"_file", "_row", "_load_id", "_loaded_at", "_checksum", "_deleted", "_valid_from", "_valid_to",
-	"_file_id", "_extra", "_error", "_reason", "_is_delete", "_rank", "_action", "_place", "_status",
+	"_file_id", "_extra", "_error", "_reason", "_is_delete", "_least", "_rank", "_action", "_place", "_status",
 	"_current", "_merged", "_rows", "_starts", "_state", "_verdict", "_note", "_purged", "_snapshot", "_at",
 }
 

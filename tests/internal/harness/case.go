@@ -113,6 +113,9 @@ func (p *player) filter(name, content string) string {
 		_, err := packer.Write([]byte(content))
 		Must(p.t, err)
 		Must(p.t, packer.Close())
+	case "thousandfold":
+		header, rows, _ := strings.Cut(content, "\n")
+		out.WriteString(header + "\n" + strings.Repeat(rows, 1000))
 	case "cut":
 		out.WriteString(content[:len(content)-12])
 	default:

@@ -32,7 +32,11 @@ func (w *world) match(l listing) *revision {
 }
 
 func (w *world) countMarkers() {
-	awaited := func(l listing) bool { return l.Table != foreignTable && l.Rows > 0 && w.match(l) == nil }
+	// No marker waits for a file that was withdrawn, or it would matter whether the marker came before the unload.
+	awaited := func(l listing) bool {
+		k := w.ledger[l.Path]
+		return l.Table != foreignTable && l.Rows > 0 && (k == nil || !slices.Contains(k.sizes, l.Rows))
+	}
 	for _, name := range slices.Sorted(maps.Keys(w.markers)) {
 		if !w.counted[name] && slices.ContainsFunc(w.markers[name].Files, awaited) {
 			return

@@ -15,6 +15,7 @@ type revision struct {
 // known is what runs have seen under one path.
 type known struct {
 	revisions []*revision // oldest first, less those withdrawn
+	sizes     []int       // the rows in each revision, withdrawn or not
 	last      *file       // the last content that was loaded or withdrawn
 	failure   *file       // content that failed since
 }
@@ -76,7 +77,7 @@ func (w *world) run() (loaded []*revision) {
 		default:
 			r := &revision{file: f, load: w.loads}
 			k.revisions, k.last, k.failure = append(k.revisions, r), f, nil
-			loaded = append(loaded, r)
+			k.sizes, loaded = append(k.sizes, len(f.rows)), append(loaded, r)
 		}
 	}
 	w.countMarkers()
