@@ -27,7 +27,7 @@ type connection struct {
 	*app
 	address, landing                     string
 	patience                             time.Duration
-	asJSON, dryRun                       bool
+	asJSON, dryRun, trace                bool
 	landingMoved, noMigrate, skipMissing bool
 	// looking commands create no database file.
 	looking bool
@@ -51,6 +51,7 @@ func (c *connection) withLanding(command *cobra.Command) *connection {
 // withChanges adds the flags of a command that migrates first and then writes.
 func (c *connection) withChanges(command *cobra.Command) *connection {
 	command.Flags().BoolVar(&c.dryRun, "dry-run", false, "do it all in a transaction that is rolled back")
+	command.Flags().BoolVar(&c.trace, "trace", false, "name each statement on standard error as it starts")
 	if command.Name() != "migrate" {
 		command.Flags().BoolVar(&c.noMigrate, "no-migrate", false, "fail rather than apply pending migrations")
 	}
@@ -72,9 +73,11 @@ func (c *connection) databaseAddress() string {
 }
 
 func (c *connection) open(ctx context.Context, m manifest.Manifest) (*database.DB, error) {
-	return database.Open(ctx, c.databaseAddress(), database.Options{
-		Manifest: m, LeaveAbsent: c.dryRun || c.looking, Patience: c.patience, Waiting: c.console.Note,
-	})
+	options := database.Options{Manifest: m, LeaveAbsent: c.dryRun || c.looking, Patience: c.patience, Waiting: c.console.Note}
+	if c.trace {
+		options.Trace = func(place string) { c.console.Note("trace: " + place) }
+	}
+	return database.Open(ctx, c.databaseAddress(), options)
 }
 
 // use opens the project and its database for work on the named tables, or on all of them.

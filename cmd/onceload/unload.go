@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/onceload/onceload/internal/console"
+	"github.com/onceload/onceload/internal/database"
 	"github.com/onceload/onceload/internal/manifest"
 	"github.com/onceload/onceload/internal/runner"
 )
@@ -29,7 +30,7 @@ func (a *app) unloadCommand() *cobra.Command {
 		return c.use(command.Context(), names, func(r *runner.Runner, tables []*manifest.Table) error {
 			result, err := r.Unload(command.Context(), tables[0], glob, c.dryRun)
 			if err != nil {
-				return fmt.Errorf("%w\nnothing was unloaded", err)
+				return database.Undone(err, "nothing was unloaded")
 			}
 			return show(c, byTable[runner.Unloaded]{[]runner.Unloaded{result}}, func() error {
 				for _, path := range result.Files {

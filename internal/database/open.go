@@ -43,6 +43,8 @@ type Options struct {
 	// Patience is how long to wait for a lock, and Waiting is told who holds it.
 	Patience time.Duration
 	Waiting  func(message string)
+	// Trace, if set, is told the place of each statement that is about to run.
+	Trace func(place string)
 }
 
 // DB is an open database.
@@ -83,6 +85,11 @@ func (d *DB) openDuckDB(ctx context.Context, location string) error {
 	options := duckdb.Options{LeaveAbsent: d.options.LeaveAbsent, Schemas: []string{d.options.Manifest.StagingSchema}}
 	for _, t := range d.options.Manifest.Tables {
 		options.Schemas = append(options.Schemas, t.Schema)
+	}
+	if !options.LeaveAbsent {
+		if err := duckdb.Create(ctx, location); err != nil {
+			return err
+		}
 	}
 	return d.wait(ctx, "the database", func() (holder string, err error) {
 		var busy duckdb.BusyError

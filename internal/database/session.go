@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -21,6 +22,9 @@ type Session struct {
 // Session connects.
 func (d *DB) Session(ctx context.Context) (*Session, error) {
 	conn, err := d.Connect(ctx)
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %s", d.Dialect(), d.Explain(err).Message)
 	}
@@ -63,6 +67,12 @@ func (s *Session) failed(ctx context.Context, place string, err error) error {
 	return failure
 }
 
+func (s *Session) trace(place string) {
+	if s.options.Trace != nil {
+		s.options.Trace(place)
+	}
+}
+
 func placeOf(statement script.Statement) string {
 	return fmt.Sprintf("%s:%d", statement.File, statement.Line)
 }
@@ -74,6 +84,7 @@ func (s *Session) Run(ctx context.Context, scripts ...script.Script) error {
 			if statement.ControlsTransaction() {
 				continue
 			}
+			s.trace(placeOf(statement))
 			if _, err := s.conn.ExecContext(ctx, statement.SQL); err != nil {
 				return s.failed(ctx, placeOf(statement), err)
 			}
@@ -126,12 +137,14 @@ func (s *Session) Each(ctx context.Context, q Query, row func(Scan) error) error
 	if err != nil || strings.TrimSpace(text) == "" {
 		return err
 	}
+	place := strings.ReplaceAll(q.Name, "_", " ")
+	s.trace(place)
 	if row == nil {
 		_, err = s.conn.ExecContext(ctx, text, q.Args...)
 	} else {
 		err = s.query(ctx, text, q.Args, row)
 	}
-	return s.failed(ctx, strings.ReplaceAll(q.Name, "_", " "), err)
+	return s.failed(ctx, place, err)
 }
 
 // Exec runs a query for its effect.
@@ -144,7 +157,9 @@ func (s *Session) One(ctx context.Context, q Query, into ...any) error {
 
 // Insert streams rows into a table.
 func (s *Session) Insert(ctx context.Context, into engine.Destination, rows engine.Rows) error {
-	return s.failed(ctx, "writing to "+into.Table, s.Engine.Insert(ctx, s.conn, into, rows))
+	place := "writing to " + into.Table
+	s.trace(place)
+	return s.failed(ctx, place, s.Engine.Insert(ctx, s.conn, into, rows))
 }
 
 // Text runs one statement of the user's.
@@ -183,17 +198,31 @@ func (s *Session) transact(ctx context.Context, end string, work func() error) e
 	if s.depth > 0 {
 		return work()
 	}
-	if err := s.Exec(ctx, Named("begin")); err != nil {
+	// Ctrl-C must not leave it in doubt whether a transaction was begun, or a finished one committed.
+	settled := context.WithoutCancel(ctx)
+	if err := s.Exec(settled, Named("begin")); err != nil {
 		return err
 	}
 	s.depth++
 	err := work()
 	s.depth--
-	// Ctrl-C must not leave it in doubt whether a finished transaction was committed.
-	settled := context.WithoutCancel(ctx)
 	if err != nil {
 		_ = s.Exec(settled, Named("rollback")) // a lost connection has rolled back by itself
 		return err
 	}
-	return s.Exec(settled, Named(end))
+	err = s.Exec(settled, Named(end))
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Cause == engine.Disconnected && end == "commit" {
+		return fmt.Errorf("%w; %w", err, errInDoubt)
+	}
+	return err
+}
+
+var errInDoubt = errors.New("the commit may have gone through, and it is safe to repeat the command")
+
+// Undone adds to a transaction's error the assurance that nothing changed, unless that cannot be known.
+func Undone(err error, assurance string) error {
+	if errors.Is(err, errInDoubt) {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, assurance)
 }

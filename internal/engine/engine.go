@@ -70,6 +70,7 @@ const (
 	Other Cause = iota
 	NameTaken
 	HasDependents
+	Disconnected
 )
 
 // Failure is an engine's error in plain words.

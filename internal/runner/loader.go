@@ -45,6 +45,9 @@ func (l *loader) prepare(ctx context.Context, s *database.Session, window Window
 	if err := l.checkLanding(l.entry); err != nil {
 		return err
 	}
+	if err := s.Exec(ctx, database.Named("fail_dead_loads", l.table.Name)); err != nil {
+		return err
+	}
 	if l.survey, err = l.Survey(ctx, s, l.table, window); err != nil {
 		return err
 	}
@@ -186,12 +189,21 @@ func (l *loader) finish(ctx context.Context, s *database.Session) error {
 // recordingTime bounds the attempt to record a failure, whose cause may be a server that is gone.
 const recordingTime = 5 * time.Second
 
-// recordFailure does what it can; otherwise the next load marks this one as interrupted.
+// recordFailure does what it can; otherwise the next run marks this one as interrupted.
 func (r *Runner) recordFailure(ctx context.Context, s *database.Session, t *manifest.Table, loadID int64, cause error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordingTime)
 	defer cancel()
-	if !s.InTransaction() {
-		_ = s.Exec(ctx, database.Named("fail_load", t.Name, loadID, Describe(cause)))
+	record := database.Named("fail_load", t.Name, loadID, Describe(cause))
+	if s.InTransaction() || s.Exec(ctx, record) == nil {
+		return
+	}
+	// The failure took the session with it, and so the table's lock.
+	s.Close()
+	if fresh, err := r.DB.Session(ctx); err == nil {
+		defer fresh.Close()
+		if fresh.Lock(ctx, database.Lock{Table: t.Name}) == nil {
+			_ = fresh.Exec(ctx, record)
+		}
 	}
 }
 

@@ -77,6 +77,19 @@ func (r *Runner) catchUp(ctx context.Context, s *database.Session) error {
 	}
 }
 
+// join gives a further session its own share of the project's lock, since the first may be cut off while it idles.
+func (r *Runner) join(ctx context.Context, s *database.Session) error {
+	if err := s.Lock(ctx, database.Loading); err != nil {
+		return err
+	}
+	var applied int
+	err := s.One(ctx, database.Named("count_migrations"), &applied)
+	if err == nil && applied != len(r.Bundle.Dialect.Migrations) {
+		return errors.New("the database was migrated during this run; update your checkout and run again")
+	}
+	return err
+}
+
 // Applied says that a migration was applied, or in a dry run that it would be.
 func Applied(name string, dryRun bool) string {
 	if dryRun {
@@ -129,7 +142,7 @@ func (r *Runner) migrate(ctx context.Context, s *database.Session) ([]manifest.M
 		return r.rebuild(ctx, s)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%w\nthe database is unchanged", err)
+		return nil, database.Undone(err, "the database is unchanged")
 	}
 	if s.InTransaction() {
 		// A rehearsal holds the tables' own locks to its end, so others had better wait here.
@@ -150,7 +163,7 @@ func explainStop(err error) error {
 			"with the deployed commit; otherwise rename that object or the spec's table"
 	case engine.HasDependents:
 		advice = "; onceload never drops what is yours, so drop that object, migrate, and create it again"
-	case engine.Other:
+	case engine.Other, engine.Disconnected:
 	}
 	return fmt.Errorf("the migration stopped at %s: %s%s", stop.Place, stop.Message, advice)
 }

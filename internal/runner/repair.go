@@ -22,19 +22,25 @@ type Unloaded struct {
 
 // Unload withdraws every revision of the files that match a glob, and undoes what they did.
 func (r *Runner) Unload(ctx context.Context, t *manifest.Table, glob string, dryRun bool) (Unloaded, error) {
-	result := Unloaded{Table: t.Name}
+	result := Unloaded{Table: t.Name, Files: []string{}}
 	err := r.operateOn(ctx, t, dryRun, func(s *database.Session) error {
 		known, err := ledger.Files(ctx, s, t.Name, 0)
 		if err != nil {
 			return err
 		}
+		known = slices.DeleteFunc(known, func(f ledger.File) bool { return f.Path != glob && !matches(glob, f.Path) })
+		if len(known) == 0 {
+			return fmt.Errorf("no file of %s that was loaded matches %s; paths start below the landing place", t.Name, glob)
+		}
 		for _, f := range known {
-			if f.Status != ledger.Withdrawn && (f.Path == glob || matches(glob, f.Path)) {
+			if f.Status != ledger.Withdrawn {
 				result.Files = append(result.Files, f.Path)
 			}
 		}
 		if result.Files = slices.Compact(result.Files); len(result.Files) == 0 {
-			return fmt.Errorf("no file of %s that is still loaded matches %s; paths start below the landing place", t.Name, glob)
+			// Not an error, so that an unload which was cut off after its commit can be repeated.
+			r.Report.Note(fmt.Sprintf("%s: every file that matches %s is already withdrawn", t.Name, glob))
+			return nil
 		}
 		return s.Transaction(ctx, func() error {
 			if err := r.withdraw(ctx, s, t, known, result.Files); err != nil {

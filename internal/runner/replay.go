@@ -70,7 +70,8 @@ func openLoad(ctx context.Context, s *database.Session, t *manifest.Table, open 
 	if err := s.Transaction(ctx, func() error { return s.Run(ctx, open) }); err != nil {
 		return 0, err
 	}
-	load, err := lastLoad(ctx, s, t)
+	// Without its id, a load that Ctrl-C stops here could not be marked as failed.
+	load, err := lastLoad(context.WithoutCancel(ctx), s, t)
 	return load.ID, err
 }
 

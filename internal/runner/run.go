@@ -105,6 +105,9 @@ func (g *group) runAlone(ctx context.Context) error {
 		return err
 	}
 	defer s.Close()
+	if err := g.join(ctx, s); err != nil {
+		return err
+	}
 	return g.run(ctx, s)
 }
 

@@ -4,8 +4,11 @@ package postgres
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strconv"
 	"time"
 
@@ -74,11 +77,16 @@ func (d *DB) Connect(ctx context.Context) (*sql.Conn, error) {
 	}
 	// Lets the server notice a killed client in mid-statement and free its locks. Servers on Windows refuse it.
 	_, _ = conn.ExecContext(ctx, "SET client_connection_check_interval = '1s'")
+	// A client whose machine vanished would otherwise keep its locks for two hours.
+	_, _ = conn.ExecContext(ctx, "SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 6")
 	return conn, nil
 }
 
 // Explain implements engine.Engine.
 func (*DB) Explain(err error) engine.Failure {
+	if disconnected(err) {
+		return engine.Failure{Message: fmt.Sprintf("lost the connection to PostgreSQL (%v)", err), Cause: engine.Disconnected}
+	}
 	var server *pgconn.PgError
 	if !errors.As(err, &server) {
 		return engine.Failure{Message: err.Error()}
@@ -92,6 +100,18 @@ func (*DB) Explain(err error) engine.Failure {
 		failure.Message, failure.Cause = fmt.Sprintf("%s (%s)", server.Message, server.Detail), engine.HasDependents
 	}
 	return failure
+}
+
+// disconnected reports whether a session that had been open has ended.
+func disconnected(err error) bool {
+	if errors.As(err, new(*pgconn.ConnectError)) {
+		return false
+	}
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return server.SeverityUnlocalized == "FATAL" || server.SeverityUnlocalized == "PANIC"
+	}
+	return errors.As(err, new(*net.OpError)) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
+		errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone)
 }
 
 func raw(conn *sql.Conn, use func(*pgconn.PgConn) error) error {
