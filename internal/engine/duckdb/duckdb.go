@@ -4,7 +4,6 @@ package duckdb
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -71,6 +70,9 @@ func Open(ctx context.Context, location string, options Options) (*DB, error) {
 	}
 	d.db = sql.OpenDB(connector)
 	d.db.SetMaxIdleConns(0)
+	if err := registerRows(ctx, d.db); err != nil {
+		return nil, errors.Join(err, d.db.Close())
+	}
 	if d.catalog != "" {
 		if _, err := d.db.ExecContext(ctx, fmt.Sprintf("ATTACH '%s' AS %s", strings.ReplaceAll(path, "'", "''"), alias)); err != nil {
 			return nil, errors.Join(openError(path, err), d.db.Close())
@@ -131,31 +133,4 @@ func (*DB) Explain(err error) engine.Failure {
 		failure.Cause = engine.HasDependents
 	}
 	return failure
-}
-
-// Insert implements engine.Engine.
-func (d *DB) Insert(ctx context.Context, conn *sql.Conn, into engine.Destination, rows engine.Rows) error {
-	return conn.Raw(func(raw any) error {
-		appender, err := duck.NewAppenderWithColumns(raw.(driver.Conn), "", into.Schema, into.Table, into.Columns)
-		if err != nil {
-			return err
-		}
-		values := make([]driver.Value, len(into.Columns))
-		err = rows(func(row *engine.Row) error {
-			for i, n := range row.Integers {
-				values[i] = n
-			}
-			for i, text := range row.Texts {
-				values[len(row.Integers)+i] = nil
-				if text != nil {
-					values[len(row.Integers)+i] = text
-				}
-			}
-			return appender.AppendRow(values...)
-		})
-		if err != nil {
-			_ = appender.Clear() // the rows are not wanted, and err says why
-		}
-		return errors.Join(err, appender.CloseWithCancel(ctx))
-	})
 }
