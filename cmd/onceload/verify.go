@@ -58,6 +58,6 @@ func (a *app) printVerdict(v runner.Verdict) {
 	case v.ReplayDue:
 		fmt.Fprintf(a.out, "  a replay is due, which may be the cause of any difference: onceload replay %s\n", v.Table)
 	case v.Found > 0:
-		fmt.Fprintf(a.out, "  to restore rows from raw: onceload replay %s\n", v.Table)
+		fmt.Fprintf(a.out, "  to restore the table from raw, delete any repeated rows and run: onceload replay %s\n", v.Table)
 	}
 }

@@ -27,7 +27,7 @@ func Parse(file, text string) Script {
 	step, start, startLine, line := "", -1, 0, 1
 	end := func(at int) {
 		if start >= 0 {
-			statements = append(statements, Statement{strings.TrimSpace(text[start:at]), file, startLine, step})
+			statements = append(statements, Statement{strings.TrimRight(text[start:at], " \t\n"), file, startLine, step})
 		}
 		start = -1
 	}
