@@ -38,6 +38,10 @@ type Input struct {
 	Lock []byte
 	// Allow consents to hazards: everywhere, as "drop-column", or in one place, as "drop-column:orders.note".
 	Allow []string
+	// Dialects, if given, replace those of the settings.
+	Dialects []string
+	// Schema, if given, takes every object, whatever the settings and specs say. It is for scratch copies.
+	Schema string
 }
 
 // Output is the result of a compile.
@@ -100,7 +104,9 @@ func Compile(in Input) (Output, error) {
 	if out.Failed() {
 		return out, nil
 	}
+	in.override(&project)
 	out.checkStagingSchema(project, lock)
+	out.checkStages(project)
 
 	migration.Inherit(lock.Tables, project.Tables)
 	plans := migration.Compare(lock.Tables, project.Tables)
@@ -120,6 +126,18 @@ func Compile(in Input) (Output, error) {
 	}
 	out.Files, err = emit(in, project, lock, tracks)
 	return out, err
+}
+
+func (in Input) override(project *table.Project) {
+	if len(in.Dialects) > 0 {
+		project.Settings.Dialects = in.Dialects
+	}
+	if in.Schema != "" {
+		project.Settings.StagingSchema = in.Schema
+		for i := range project.Tables {
+			project.Tables[i].Schema = in.Schema
+		}
+	}
 }
 
 func (o *Output) fail(at diag.Place, code, message, fix string) {
