@@ -21,8 +21,8 @@ type project struct {
 	peak int64
 }
 
-// newProject writes a spec for each table: its name and source, followed by the body.
-func (b *bench) newProject(dialect, format, body string, tables ...string) (*project, error) {
+// newProject writes a spec for each table: its name and source, followed by a body.
+func (b *bench) newProject(dialect, format string, body func() string, tables ...string) (*project, error) {
 	folder, err := os.MkdirTemp(b.folder, "project-")
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func (b *bench) newProject(dialect, format, body string, tables ...string) (*pro
 		return nil, err
 	}
 	for _, table := range tables {
-		spec := fmt.Sprintf("table: %s\nsource: {path: '*.%s', format: %[2]s}\n%s", table, format, body)
+		spec := fmt.Sprintf("table: %s\nsource: {path: '*.%s', format: %[2]s}\n%s", table, format, body())
 		if err := os.WriteFile(filepath.Join(folder, "specs", table+".yaml"), []byte(spec), 0o666); err != nil {
 			return nil, err
 		}
@@ -41,7 +41,7 @@ func (b *bench) newProject(dialect, format, body string, tables ...string) (*pro
 
 // ordersProject is generated, with the table orders and any others like it.
 func (b *bench) ordersProject(ctx context.Context, engine, format string, others ...string) (*project, error) {
-	p, err := b.newProject(engine, format, ordersSpec, append(others, "orders")...)
+	p, err := b.newProject(engine, format, func() string { return ordersSpec }, append(others, "orders")...)
 	if err != nil {
 		return nil, err
 	}

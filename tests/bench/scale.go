@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"strings"
@@ -116,21 +117,27 @@ func (b *bench) generate(ctx context.Context, dialect string) error {
 	return nil
 }
 
-// generates times the first generate of new projects.
-func (b *bench) generates(ctx context.Context, dialect string, tables int) (took sample, err error) {
+// wideSpec draws its columns' types, so that no two tables' SQL is alike.
+func wideSpec() string {
 	types := []string{"integer", "timestamp", "string", "decimal(18,2)", "string", "boolean", "date", "string", "float"}
 	var body strings.Builder
-	body.WriteString("business_key: [column_0]\norder_by: [column_1]\ncolumns:\n")
-	for i := range specColumns {
-		fmt.Fprintf(&body, "  - name: column_%d\n    type: %s\n", i, types[i%len(types)])
+	body.WriteString("business_key: [id]\norder_by: [changed_at]\ncolumns:\n")
+	body.WriteString("  - {name: id, type: integer}\n  - {name: changed_at, type: timestamp}\n")
+	for i := range specColumns - 2 {
+		fmt.Fprintf(&body, "  - name: column_%d\n    type: %s\n", i, types[rand.IntN(len(types))])
 	}
+	return body.String()
+}
+
+// generates times the first generate of new projects.
+func (b *bench) generates(ctx context.Context, dialect string, tables int) (took sample, err error) {
 	names := make([]string, tables)
 	for i := range names {
 		names[i] = fmt.Sprint("table_", i)
 	}
 	for i := 0; i < b.repeats && err == nil; i++ {
 		var p *project
-		if p, err = b.newProject(dialect, "csv", body.String(), names...); err == nil {
+		if p, err = b.newProject(dialect, "csv", wideSpec, names...); err == nil {
 			err = took.time(func() error { return p.command(ctx, "generate") })
 		}
 	}
