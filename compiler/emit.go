@@ -83,7 +83,14 @@ func renderTables(renderer *render.Renderer, tables []table.Table) ([]File, map[
 	if err := group.Wait(); err != nil {
 		return nil, nil, err
 	}
+	shared, err := renderer.ProjectScripts()
+	if err != nil {
+		return nil, nil, err
+	}
 	var files []File
+	for _, script := range shared {
+		files = append(files, File{script.Name, []byte(script.SQL)})
+	}
 	byTable := make(map[string][]render.View, len(tables))
 	for i, t := range tables {
 		byTable[t.Name] = views[i]

@@ -53,6 +53,8 @@ type Migration struct {
 	ID string `json:"id"`
 	// Replays lists the tables that it leaves due for a replay.
 	Replays []string `json:"replays,omitempty"`
+	// Rebuilds lists the tables that it empties, by their names before it, on an engine that cannot roll it back.
+	Rebuilds []string `json:"rebuilds,omitempty"`
 }
 
 // Table is what commands need to know of one spec.

@@ -18,6 +18,8 @@ type Dialect struct {
 	Indexes bool
 	// Clusters means that a table has a clustering key.
 	Clusters bool
+	// Stages means that the engine can read the landing place by itself.
+	Stages bool
 	// SlowUpdates means that deleting and inserting a row beats updating it.
 	SlowUpdates bool
 	// BoundViews hold on to the columns they read, and must be dropped before those change.

@@ -40,6 +40,7 @@ var postgres = &Dialect{
 var snowflake = &Dialect{
 	Name:     "snowflake",
 	Clusters: true,
+	Stages:   true,
 	Grants:   true,
 	SafeCast: "TRY_CAST",
 	types: map[table.Kind]string{

@@ -85,6 +85,10 @@ func (r *Renderer) Migration(step Step) (string, migration.Track, error) {
 	}
 	footer, err := r.set.Render("record_migration", record)
 	sql := body + "\n" + footer
+	if err == nil && !r.dialect.TransactionalDDL {
+		record.Rebuilds = m.rebuilds()
+		sql, err = r.stepwise(sql, record)
+	}
 	record.Checksum = manifest.Checksum([]byte(sql))
 	next.Migrations = append(next.Migrations, record)
 	return sql, next, err

@@ -82,11 +82,12 @@ func (r *Renderer) Scripts(spec *table.Table, views []View) ([]Script, error) {
 	for i, name := range names {
 		t.Replay = name == "replay"
 		scripts[i].Name = name + ".sql"
-		if scripts[i].SQL, err = r.set.Render(name+".sql.tmpl", t); err != nil {
+		if scripts[i].SQL, err = t.script(name); err != nil {
 			return nil, fmt.Errorf("table %s: %w", spec.Name, err)
 		}
 	}
-	return scripts, nil
+	staged, err := t.stageScripts()
+	return append(scripts, staged...), err
 }
 
 // View is the statement that creates one of a table's views.

@@ -27,6 +27,8 @@ type Table struct {
 	Views    []View
 	// Replay is set while replay.sql is written.
 	Replay bool
+	// ScriptWork lists the work tables that the script being written must make before its transaction.
+	ScriptWork []string
 
 	changeFeed bool
 }

@@ -47,11 +47,27 @@ func (s *settingsKeys) keys() []key {
 	}
 }
 
-type snowflakeKeys struct{ stage opt[string] }
+type snowflakeKeys struct {
+	stage, warehouse, notifications, piiRole opt[string]
+	continuous                               opt[bool]
+}
+
+func (s *snowflakeKeys) settings() table.Snowflake {
+	return table.Snowflake{
+		Stage: s.stage.or(table.OwnPrefix + "landing"), Continuous: s.continuous.v, Warehouse: s.warehouse.v,
+		Notifications: s.notifications.v, PIIRole: s.piiRole.v,
+	}
+}
+
+var accountObject = nameShape(table.MaxName, func(string, *problem) *problem { return nil })
 
 func (s *snowflakeKeys) keys() []key {
 	return []key{
 		define("stage", &s.stage, &stageName, "The stage that stands for the landing folder, as `name` or `schema.name`. Default `onceload_landing`."),
+		define("continuous", &s.continuous, &boolean, "`true` also writes `pipe.sql` and `task.sql`."),
+		define("warehouse", &s.warehouse, &accountObject, "The warehouse of the tasks. Default: serverless."),
+		define("notification_integration", &s.notifications, &accountObject, "The integration that tells pipes of new files on Google Cloud or Azure."),
+		define("pii_role", &s.piiRole, &accountObject, "Masks `pii` columns for all but this role. Needs Enterprise Edition."),
 	}
 }
 
@@ -80,7 +96,7 @@ func readSettings(f File) (*settings, []diag.Diagnostic) {
 			Out:           k.out.or("sql"),
 			Landing:       k.landing.or("landing"),
 			StagingSchema: k.stagingSchema.v,
-			Snowflake:     table.Snowflake{Stage: k.snowflake.v.stage.or(table.OwnPrefix + "landing")},
+			Snowflake:     k.snowflake.v.settings(),
 			At:            diag.Place{File: r.file.path},
 		},
 		schema:       k.schema.v,

@@ -31,6 +31,13 @@ type Settings struct {
 type Snowflake struct {
 	// Stage names the stage that stands for the landing folder.
 	Stage string
+	// Continuous adds a pipe and a task. Without a Warehouse the task is serverless.
+	Continuous bool
+	Warehouse  string
+	// Notifications names the integration that tells a pipe of new files on Google Cloud or Azure.
+	Notifications string
+	// PIIRole is the only role that sees personal data; empty means no masking.
+	PIIRole string
 }
 
 // Write is a write pattern.

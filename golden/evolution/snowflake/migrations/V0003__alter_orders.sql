@@ -6,30 +6,67 @@
 -- orders: rename the lineage field _file to src_file
 -- orders: change cluster_by from (none) to [ts]
 
-ALTER TABLE orders RENAME COLUMN amt TO amount;
-ALTER TABLE orders RENAME COLUMN _file TO src_file;
-ALTER TABLE orders ALTER COLUMN amount TYPE NUMBER(14, 4);
-ALTER TABLE orders CLUSTER BY (ts);
-COMMENT ON TABLE orders IS 'One row per order.';
-COMMENT ON COLUMN orders.amount IS 'In euros.';
+-- Snowflake commits at each DDL statement, so every change below is a numbered step that runs once.
+-- If this file stops halfway, mend the cause and run it again.
+ALTER SESSION SET
+  AUTOCOMMIT = TRUE
+  TIMEZONE = 'UTC'
+  DATE_OUTPUT_FORMAT = 'YYYY-MM-DD'
+  TIMESTAMP_NTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9'
+  TIMESTAMP_LTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'
+  TIMESTAMP_TZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM';
 
-ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS amount VARCHAR;
+-- step: changes
+DELETE FROM onceload_steps WHERE NOT changed;
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
+FROM onceload_steps
+WHERE done < total AND migration <> 'V3-6f52bd';
+
+INSERT INTO onceload_steps (migration, done, total, changed)
+SELECT 'V3-6f52bd', 0, 19, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V3-6f52bd' OR done < total);
+
+CALL onceload_step('V3-6f52bd', 1, $$CALL onceload_rename_column('orders', 'amt', 'amount')$$);
+CALL onceload_step('V3-6f52bd', 2, $$CALL onceload_rename_column('orders', '_file', 'src_file')$$);
+-- Snowflake cannot change a type or scale in place, so the values are copied to a new column.
+CALL onceload_step('V3-6f52bd', 3, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS onceload_copy NUMBER(14, 4)$$);
+CALL onceload_step('V3-6f52bd', 4, $$UPDATE orders SET onceload_copy = amount$$);
+CALL onceload_step('V3-6f52bd', 5, $$
+SELECT onceload_fail(CASE WHEN COUNT(onceload_copy) <> COUNT(amount) THEN 'some values were not copied to the new type' END)
+FROM orders
+$$);
+CALL onceload_step('V3-6f52bd', 6, $$ALTER TABLE orders DROP COLUMN IF EXISTS amount$$);
+CALL onceload_step('V3-6f52bd', 7, $$CALL onceload_rename_column('orders', 'onceload_copy', 'amount')$$);
+CALL onceload_step('V3-6f52bd', 8, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
+CALL onceload_step('V3-6f52bd', 9, $$ALTER TABLE orders CLUSTER BY (ts)$$);
+CALL onceload_step('V3-6f52bd', 10, $$COMMENT ON TABLE orders IS 'One row per order.'$$);
+CALL onceload_step('V3-6f52bd', 11, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
+
+CALL onceload_step('V3-6f52bd', 12, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS amount VARCHAR$$);
+CALL onceload_step('V3-6f52bd', 13, $$
 UPDATE orders_raw
 SET amount = onceload_field(_extra, 'amount')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'amount') END IS NOT NULL;
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'amount') END IS NOT NULL
+$$);
 
 -- Files loaded earlier may have had values for the new columns.
+CALL onceload_step('V3-6f52bd', 14, $$
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')
 WHERE table_name = 'orders'
-  AND EXISTS (SELECT 1 FROM orders_raw WHERE amount IS NOT NULL);
+  AND EXISTS (SELECT 1 FROM orders_raw WHERE amount IS NOT NULL)
+$$);
 -- Rows in quarantine may now be valid.
+CALL onceload_step('V3-6f52bd', 15, $$
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')
 WHERE table_name = 'orders'
-  AND EXISTS (SELECT 1 FROM orders_rejects);
+  AND EXISTS (SELECT 1 FROM orders_rejects)
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V3-6f52bd', 16, $$
 CREATE OR REPLACE VIEW orders_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -101,9 +138,11 @@ SELECT
     WHEN zip IS NULL AND zip_text IS NOT NULL
       THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V3-6f52bd', 17, $$
 CREATE OR REPLACE VIEW orders_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -116,9 +155,11 @@ FROM (
   FROM orders_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V3-6f52bd', 18, $$
 CREATE OR REPLACE VIEW orders_bookmark COPY GRANTS AS
 SELECT ts
 FROM (
@@ -127,8 +168,11 @@ FROM (
   SELECT ts FROM orders_positions
 ) AS merged
 ORDER BY ts DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
+CALL onceload_step('V3-6f52bd', 19, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', 'fc8051db48030368a1871a1ffd3b8bfc', CURRENT_TIMESTAMP
-WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 3);
+SELECT 3, 'V0003__alter_orders.sql', '6f52bd5129c3f0d28081ff62d576be2b', CURRENT_TIMESTAMP
+WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 3)
+$$);

@@ -6,35 +6,73 @@
 -- Allowed: change-type:orders.zip
 -- Allowed: drop-column:orders.coupon
 
+-- Snowflake commits at each DDL statement, so every change below is a numbered step that runs once.
+-- If this file stops halfway, mend the cause and run it again.
+ALTER SESSION SET
+  AUTOCOMMIT = TRUE
+  TIMEZONE = 'UTC'
+  DATE_OUTPUT_FORMAT = 'YYYY-MM-DD'
+  TIMESTAMP_NTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9'
+  TIMESTAMP_LTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'
+  TIMESTAMP_TZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM';
+
+-- step: changes
+DELETE FROM onceload_steps WHERE NOT changed;
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
+FROM onceload_steps
+WHERE done < total AND migration <> 'V4-47d710';
+
+INSERT INTO onceload_steps (migration, done, total, changed)
+SELECT 'V4-47d710', 0, 16, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V4-47d710' OR done < total);
+
+CALL onceload_step('V4-47d710', 1, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   COUNT(*) || ' rows of orders have no value for amount, which is now required' || '; make it optional and run generate --base with the deployed commit; a replay can then fill it'
 END)
 FROM orders
-WHERE amount IS NULL;
+WHERE amount IS NULL
+$$);
 
-ALTER TABLE orders DROP COLUMN IF EXISTS coupon;
-ALTER TABLE orders ALTER COLUMN zip TYPE VARCHAR USING CAST(zip AS VARCHAR);
-ALTER TABLE orders ALTER COLUMN amount SET NOT NULL;
+CALL onceload_step('V4-47d710', 2, $$ALTER TABLE orders DROP COLUMN IF EXISTS coupon$$);
+-- Snowflake cannot change a type or scale in place, so the values are copied to a new column.
+CALL onceload_step('V4-47d710', 3, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS onceload_copy VARCHAR$$);
+CALL onceload_step('V4-47d710', 4, $$UPDATE orders SET onceload_copy = TO_VARCHAR(zip)$$);
+CALL onceload_step('V4-47d710', 5, $$
+SELECT onceload_fail(CASE WHEN COUNT(onceload_copy) <> COUNT(zip) THEN 'some values were not copied to the new type' END)
+FROM orders
+$$);
+CALL onceload_step('V4-47d710', 6, $$ALTER TABLE orders DROP COLUMN IF EXISTS zip$$);
+CALL onceload_step('V4-47d710', 7, $$CALL onceload_rename_column('orders', 'onceload_copy', 'zip')$$);
+CALL onceload_step('V4-47d710', 8, $$ALTER TABLE orders ALTER COLUMN amount SET NOT NULL$$);
 -- Keeps a row that is delivered again from looking changed.
+CALL onceload_step('V4-47d710', 9, $$
 UPDATE orders SET _checksum = MD5(
   ''
   || onceload_encode_decimal('amt', amount)
   || onceload_encode_timestamp('ts', ts)
   || onceload_encode_string('zip', zip)
-);
+)
+$$);
 
 -- Raw keeps what was delivered, declared or not.
+CALL onceload_step('V4-47d710', 10, $$
 UPDATE orders_raw
 SET _extra = onceload_with_field(_extra, 'coupon', coupon)
-WHERE CASE WHEN coupon IS NOT NULL THEN onceload_field(_extra, 'coupon') IS NULL END;
-ALTER TABLE orders_raw DROP COLUMN IF EXISTS coupon;
+WHERE CASE WHEN coupon IS NOT NULL THEN onceload_field(_extra, 'coupon') IS NULL END
+$$);
+CALL onceload_step('V4-47d710', 11, $$ALTER TABLE orders_raw DROP COLUMN IF EXISTS coupon$$);
 
+CALL onceload_step('V4-47d710', 12, $$
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')
 WHERE table_name = 'orders'
-  AND EXISTS (SELECT 1 FROM onceload_files WHERE table_name = 'orders' AND status <> 'failed');
+  AND EXISTS (SELECT 1 FROM onceload_files WHERE table_name = 'orders' AND status <> 'failed')
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V4-47d710', 13, $$
 CREATE OR REPLACE VIEW orders_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -100,9 +138,11 @@ SELECT
       THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V4-47d710', 14, $$
 CREATE OR REPLACE VIEW orders_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -115,9 +155,11 @@ FROM (
   FROM orders_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V4-47d710', 15, $$
 CREATE OR REPLACE VIEW orders_bookmark COPY GRANTS AS
 SELECT ts
 FROM (
@@ -126,8 +168,11 @@ FROM (
   SELECT ts FROM orders_positions
 ) AS merged
 ORDER BY ts DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
+CALL onceload_step('V4-47d710', 16, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 4, 'V0004__alter_orders.sql', 'b606771564722f34376e52e578262649', CURRENT_TIMESTAMP
-WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 4);
+SELECT 4, 'V0004__alter_orders.sql', '47d7100fcb33b8fe1cc879ced0cd5152', CURRENT_TIMESTAMP
+WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 4)
+$$);

@@ -4,28 +4,92 @@
 -- sales: change delete_when from (none) to op in ["d"]
 -- Allowed: rebuild:sales
 
+-- Snowflake commits at each DDL statement, so every change below is a numbered step that runs once.
+-- If this file stops halfway, mend the cause and run it again.
+ALTER SESSION SET
+  AUTOCOMMIT = TRUE
+  TIMEZONE = 'UTC'
+  DATE_OUTPUT_FORMAT = 'YYYY-MM-DD'
+  TIMESTAMP_NTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9'
+  TIMESTAMP_LTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'
+  TIMESTAMP_TZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM';
+
+-- step: changes
+DELETE FROM onceload_steps WHERE NOT changed;
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
+FROM onceload_steps
+WHERE done < total AND migration <> 'V5-29d6c5';
+
+INSERT INTO onceload_steps (migration, done, total, changed)
+SELECT 'V5-29d6c5', 0, 31, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V5-29d6c5' OR done < total);
+
+CALL onceload_step('V5-29d6c5', 1, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES_POSITIONS'
+$$);
+
+CALL onceload_step('V5-29d6c5', 2, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES'
+$$);
+
+CALL onceload_step('V5-29d6c5', 3, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES_RAW'
+$$);
+
+CALL onceload_step('V5-29d6c5', 4, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES_REJECTS'
+$$);
+
 -- onceload migrate reads purged files again in the same transaction. No other tool can.
+CALL onceload_step('V5-29d6c5', 5, $$
 SELECT onceload_fail(
   'rebuilding ' || MIN(table_name) || ' needs the purged file ' || MIN(path) || '; apply this migration with onceload migrate'
 )
 FROM onceload_files
-WHERE table_name = 'orders' AND status <> 'withdrawn' AND purged_at IS NOT NULL AND GETVARIABLE('REREADS') IS NULL;
-DROP VIEW IF EXISTS orders_bookmark;
-DROP VIEW IF EXISTS orders_dedup;
-DROP VIEW IF EXISTS orders_typed;
+WHERE table_name = 'orders' AND status <> 'withdrawn' AND purged_at IS NOT NULL AND NULLIF(GETVARIABLE('REREADS'), '') IS NULL
+$$);
+CALL onceload_step('V5-29d6c5', 6, $$DROP VIEW IF EXISTS orders_bookmark$$);
+CALL onceload_step('V5-29d6c5', 7, $$DROP VIEW IF EXISTS orders_dedup$$);
+CALL onceload_step('V5-29d6c5', 8, $$DROP VIEW IF EXISTS orders_typed$$);
 
-DROP TABLE IF EXISTS orders_positions;
+CALL onceload_step('V5-29d6c5', 9, $$DROP TABLE IF EXISTS orders_positions$$);
 
-ALTER TABLE IF EXISTS orders RENAME TO sales;
+CALL onceload_step('V5-29d6c5', 10, $$ALTER TABLE IF EXISTS orders RENAME TO sales$$);
 
-ALTER TABLE IF EXISTS orders_raw RENAME TO sales_raw;
+CALL onceload_step('V5-29d6c5', 11, $$ALTER TABLE IF EXISTS orders_raw RENAME TO sales_raw$$);
 
-ALTER TABLE IF EXISTS orders_rejects RENAME TO sales_rejects;
+CALL onceload_step('V5-29d6c5', 12, $$ALTER TABLE IF EXISTS orders_rejects RENAME TO sales_rejects$$);
 
-UPDATE onceload_tables SET table_name = 'sales' WHERE table_name = 'orders';
-UPDATE onceload_files SET table_name = 'sales' WHERE table_name = 'orders';
-UPDATE onceload_loads SET table_name = 'sales' WHERE table_name = 'orders';
+CALL onceload_step('V5-29d6c5', 13, $$UPDATE onceload_tables SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_step('V5-29d6c5', 14, $$UPDATE onceload_files SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_step('V5-29d6c5', 15, $$UPDATE onceload_loads SET table_name = 'sales' WHERE table_name = 'orders'$$);
 
+CALL onceload_step('V5-29d6c5', 16, $$
 CREATE OR REPLACE TABLE sales (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -36,18 +100,22 @@ CREATE OR REPLACE TABLE sales (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-) COPY GRANTS;
-ALTER TABLE sales CLUSTER BY (ts);
-COMMENT ON TABLE sales IS 'One row per order.';
-COMMENT ON COLUMN sales.amount IS 'In euros.';
+) COPY GRANTS
+$$);
+CALL onceload_step('V5-29d6c5', 17, $$ALTER TABLE sales CLUSTER BY (ts)$$);
+CALL onceload_step('V5-29d6c5', 18, $$COMMENT ON TABLE sales IS 'One row per order.'$$);
+CALL onceload_step('V5-29d6c5', 19, $$COMMENT ON COLUMN sales.amount IS 'In euros.'$$);
 
-ALTER TABLE sales_raw ADD COLUMN IF NOT EXISTS op VARCHAR;
+CALL onceload_step('V5-29d6c5', 20, $$ALTER TABLE sales_raw ADD COLUMN IF NOT EXISTS op VARCHAR$$);
+CALL onceload_step('V5-29d6c5', 21, $$
 UPDATE sales_raw
 SET op = onceload_field(_extra, 'op')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'op') END IS NOT NULL;
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'op') END IS NOT NULL
+$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V5-29d6c5', 22, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   id BIGINT NOT NULL,
   zip VARCHAR NOT NULL,
@@ -56,12 +124,20 @@ CREATE TABLE IF NOT EXISTS sales_positions (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
 -- replay.sql fills the table again. onceload migrate runs it before it commits.
-UPDATE onceload_tables SET due = 'rebuild' WHERE table_name = 'sales';
+CALL onceload_step('V5-29d6c5', 23, $$UPDATE onceload_tables SET due = 'rebuild' WHERE table_name = 'sales'$$);
+
+-- The inbox remembers which files COPY has read, which a later table of this name must not inherit.
+CALL onceload_step('V5-29d6c5', 24, $$DROP TASK IF EXISTS onceload_orders_task$$);
+CALL onceload_step('V5-29d6c5', 25, $$DROP PIPE IF EXISTS onceload_orders_pipe$$);
+CALL onceload_step('V5-29d6c5', 26, $$DROP STREAM IF EXISTS onceload_orders_stream$$);
+CALL onceload_step('V5-29d6c5', 27, $$DROP TABLE IF EXISTS onceload_orders_inbox$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V5-29d6c5', 28, $$
 CREATE OR REPLACE VIEW sales_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -132,9 +208,11 @@ SELECT
       THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V5-29d6c5', 29, $$
 CREATE OR REPLACE VIEW sales_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -147,9 +225,11 @@ FROM (
   FROM sales_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V5-29d6c5', 30, $$
 CREATE OR REPLACE VIEW sales_bookmark COPY GRANTS AS
 SELECT ts
 FROM (
@@ -158,8 +238,11 @@ FROM (
   SELECT ts FROM sales_positions
 ) AS merged
 ORDER BY ts DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
+CALL onceload_step('V5-29d6c5', 31, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', 'ac6ff8af602d1033148416416bac1450', CURRENT_TIMESTAMP
-WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 5);
+SELECT 5, 'V0005__alter_sales.sql', '29d6c5aecd117cfd7e55262a66940916', CURRENT_TIMESTAMP
+WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 5)
+$$);

@@ -2,14 +2,24 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_clicks_batch AS
+SELECT * FROM clicks_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_clicks_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_clicks_kept (_file VARCHAR, _load_id BIGINT);
+CREATE OR REPLACE TEMPORARY TABLE onceload_clicks_replaced (_file_id BIGINT, _file VARCHAR, _load_id BIGINT);
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'clicks';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -47,17 +57,17 @@ UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'clicks' AND stat
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
-INSERT INTO onceload_batch
+INSERT INTO onceload_clicks_batch
 SELECT * FROM clicks_typed;
 
-INSERT INTO onceload_bad
+INSERT INTO onceload_clicks_bad
 SELECT _file_id, _file, _load_id, _row, _reason
-FROM onceload_batch
+FROM onceload_clicks_batch
 WHERE _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_clicks_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'clicks' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -67,7 +77,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_clicks_bad
 ) AS bad
 WHERE f.table_name = 'clicks'
   AND f.file_id = bad._file_id
@@ -77,7 +87,7 @@ WHERE f.table_name = 'clicks'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'clicks' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'clicks' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_clicks_bad);
 
 INSERT INTO clicks_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -88,45 +98,45 @@ SELECT
   _raw._extra,
   CURRENT_TIMESTAMP
 FROM clicks_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_clicks_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
+INSERT INTO onceload_clicks_kept
 SELECT path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'clicks' AND status = 'merged';
 
 -- step: write
 -- Only the newest revision of a file counts.
-INSERT INTO onceload_replaced
+INSERT INTO onceload_clicks_replaced
 SELECT DISTINCT older.file_id AS _file_id, older.path AS _file, older.load_id AS _load_id
 FROM onceload_files AS older
 JOIN onceload_files AS newer
   ON newer.table_name = older.table_name AND newer.path = older.path AND newer.revision > older.revision
 WHERE newer.table_name = 'clicks' AND newer.status = 'pending' AND older.status IN ('pending', 'merged');
 
-DELETE FROM onceload_batch
-WHERE _file_id IN (SELECT _file_id FROM onceload_replaced);
+DELETE FROM onceload_clicks_batch
+WHERE _file_id IN (SELECT _file_id FROM onceload_clicks_replaced);
 
 UPDATE onceload_loads AS l
 SET deleted = gone.found, removed = gone.found
 FROM (
   SELECT COUNT(*) AS found
   FROM clicks AS t
-  WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+  WHERE NOT EXISTS (SELECT 1 FROM onceload_clicks_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
     OR EXISTS (
       SELECT 1
-      FROM onceload_replaced AS g
+      FROM onceload_clicks_replaced AS g
       WHERE g._file = t._file AND g._load_id = t._load_id
     )
 ) AS gone
 WHERE l.table_name = 'clicks' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks');
 
 DELETE FROM clicks AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_clicks_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
   OR EXISTS (
     SELECT 1
-    FROM onceload_replaced AS g
+    FROM onceload_clicks_replaced AS g
     WHERE g._file = t._file AND g._load_id = t._load_id
   );
 
@@ -141,7 +151,7 @@ SELECT
   page,
   origin,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_batch
+FROM onceload_clicks_batch
 WHERE _reason IS NULL;
 
 -- step: record
@@ -161,7 +171,7 @@ FROM
     FROM onceload_files
     WHERE table_name = 'clicks' AND status = 'pending'
   ) AS f,
-  (SELECT COUNT(*) AS taken FROM onceload_batch WHERE _reason IS NULL) AS b
+  (SELECT COUNT(*) AS taken FROM onceload_clicks_batch WHERE _reason IS NULL) AS b
 WHERE l.table_name = 'clicks' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks');
 
 UPDATE onceload_files SET status = 'merged' WHERE table_name = 'clicks' AND status = 'pending';

@@ -12,3 +12,45 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_files (
   row_count BIGINT,
   error VARCHAR
 );
+
+-- step: read
+-- Reads the stage with COPY. For a folder or URL, onceload run uses its own reader and PUT in place of this step.
+CREATE OR REPLACE FILE FORMAT onceload_clicks_format
+  TYPE = JSON
+  COMPRESSION = AUTO
+  MULTI_LINE = TRUE
+  STRIP_OUTER_ARRAY = TRUE
+  STRIP_NULL_VALUES = FALSE
+  ALLOW_DUPLICATE = FALSE
+  ENABLE_OCTAL = FALSE
+  SKIP_BYTE_ORDER_MARK = TRUE
+  TRIM_SPACE = FALSE
+  NULL_IF = ()
+  REPLACE_INVALID_CHARACTERS = FALSE;
+
+-- Rows as COPY split them, until copy.sql has moved their file.
+CREATE TABLE IF NOT EXISTS onceload_clicks_inbox (
+  file_name VARCHAR,
+  content_key VARCHAR,
+  modified_at TIMESTAMP_NTZ,
+  scanned_at TIMESTAMP_LTZ,
+  line BIGINT,
+  piped BOOLEAN,
+  record VARIANT
+);
+
+-- The ledger skips content that it knows, so reading a file twice does no harm.
+COPY INTO onceload_clicks_inbox (file_name, content_key, modified_at, scanned_at, line, piped, record)
+FROM (
+  SELECT
+    METADATA$FILENAME, METADATA$FILE_CONTENT_KEY, METADATA$FILE_LAST_MODIFIED, METADATA$START_SCAN_TIME,
+    METADATA$FILE_ROW_NUMBER, FALSE,
+    $1
+  FROM @onceload_landing/clicks/
+)
+  PATTERN = '.*(.*/)?[^/]*[.]jsonl'
+  FILE_FORMAT = (FORMAT_NAME = 'onceload_clicks_format')
+  ON_ERROR = SKIP_FILE
+  LOAD_UNCERTAIN_FILES = TRUE
+  FORCE = FALSE
+  PURGE = FALSE;

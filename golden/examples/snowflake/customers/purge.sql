@@ -2,14 +2,17 @@
 -- Removes raw and quarantined rows older than the variable "older_than", in seconds.
 -- Without the variable it removes nothing, since the spec sets no retention.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
-
-BEGIN TRANSACTION;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'customers';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: purge
 -- The ledger keeps each file, so none loads again.
@@ -19,7 +22,7 @@ WHERE table_name = 'customers'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND purged_at IS NULL
   AND row_count > 0
-  AND loaded_at <= onceload_seconds_ago(CAST(GETVARIABLE('OLDER_THAN') AS BIGINT))
+  AND loaded_at <= onceload_seconds_ago(CAST(NULLIF(GETVARIABLE('OLDER_THAN'), '') AS BIGINT))
   AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild');
 
 DELETE FROM customers_raw

@@ -2,14 +2,36 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_batch AS
+SELECT *, CAST(NULL AS BIGINT) AS _place, CAST(NULL AS BOOLEAN) AS _current FROM customers_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_plan AS
+SELECT *, CAST(NULL AS BOOLEAN) AS _pending FROM customers_plan LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_kept (_file VARCHAR, _load_id BIGINT, _place BIGINT, _current BOOLEAN);
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_changes AS
+SELECT *, CAST(NULL AS BIGINT) AS _rank, CAST(NULL AS VARCHAR) AS _action
+FROM onceload_customers_batch
+LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_intervals (
+  customer_id BIGINT,
+  tier VARCHAR,
+  dumped_on DATE,
+  _valid_from DATE, _valid_to DATE,
+  _file VARCHAR, _row BIGINT, _load_id BIGINT, _checksum VARCHAR
+);
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'customers';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -46,14 +68,14 @@ WHERE f.table_name = 'customers'
 UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'customers' AND status = 'running';
 
 -- step: check
-INSERT INTO onceload_bad
+INSERT INTO onceload_customers_bad
 SELECT _file_id, _file, _load_id, _row, _reason
 FROM customers_typed
 WHERE _status = 'pending' AND _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_customers_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'customers' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -63,7 +85,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_customers_bad
 ) AS bad
 WHERE f.table_name = 'customers'
   AND f.file_id = bad._file_id
@@ -73,7 +95,7 @@ WHERE f.table_name = 'customers'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'customers' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'customers' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_customers_bad);
 
 INSERT INTO customers_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -84,48 +106,48 @@ SELECT
   CASE WHEN _raw._error IS NULL THEN TO_JSON(OBJECT_CONSTRUCT_KEEP_NULL(_raw.*)) ELSE _raw._extra END,
   CURRENT_TIMESTAMP
 FROM customers_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_customers_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- customers_plan decides whether these files count.
 UPDATE onceload_files SET status = 'held' WHERE table_name = 'customers' AND status = 'pending';
 
 -- step: plan
-INSERT INTO onceload_plan
+INSERT INTO onceload_customers_plan
 SELECT *, _verdict = 'merged' AND _changed AS _pending
 FROM customers_plan;
 
 -- When a merged file stops counting, versions that it displaced may win again.
-UPDATE onceload_plan
+UPDATE onceload_customers_plan
 SET _pending = TRUE
 WHERE _verdict = 'merged'
-  AND EXISTS (SELECT 1 FROM onceload_plan WHERE _status = 'merged' AND _changed);
+  AND EXISTS (SELECT 1 FROM onceload_customers_plan WHERE _status = 'merged' AND _changed);
 
 SELECT onceload_fail(
   'the table needs rows of the purged file ' || MIN(_file)
   || '; put the purged files back in the landing place and run onceload replay --reread'
 )
-FROM onceload_plan
+FROM onceload_customers_plan
 WHERE _pending AND _purged;
 
 UPDATE onceload_files AS f
 SET status = CASE WHEN p._pending THEN 'pending' ELSE p._verdict END, note = p._note
-FROM onceload_plan AS p
+FROM onceload_customers_plan AS p
 WHERE f.table_name = 'customers' AND f.file_id = p._file_id AND (p._pending OR p._changed);
 
-INSERT INTO onceload_batch
+INSERT INTO onceload_customers_batch
 SELECT r.*, f._place, f._current
 FROM customers_typed AS r
-JOIN onceload_plan AS f ON f._file_id = r._file_id AND f._pending
+JOIN onceload_customers_plan AS f ON f._file_id = r._file_id AND f._pending
 WHERE r._reason IS NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
-SELECT _file, _load_id, _place, _current FROM onceload_plan WHERE _verdict = 'merged' AND NOT _pending;
+INSERT INTO onceload_customers_kept
+SELECT _file, _load_id, _place, _current FROM onceload_customers_plan WHERE _verdict = 'merged' AND NOT _pending;
 
 -- step: compare
-INSERT INTO onceload_changes
+INSERT INTO onceload_customers_changes
 SELECT
   w.*,
   CASE
@@ -147,7 +169,7 @@ FROM (
         PARTITION BY customer_id
         ORDER BY _place DESC, _file DESC, _row DESC
       ) AS _rank
-    FROM onceload_batch
+    FROM onceload_customers_batch
     WHERE _reason IS NULL
   ) AS ranked
   WHERE _rank = 1
@@ -160,15 +182,15 @@ LEFT JOIN onceload_files AS gone
   AND gone.load_id = t._load_id;
 
 -- A key that the new snapshot lacks is a delete.
-INSERT INTO onceload_changes (customer_id, _action)
+INSERT INTO onceload_customers_changes (customer_id, _action)
 SELECT t.customer_id, 'remove'
 FROM customers AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept WHERE _current)
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.customer_id = t.customer_id AND c._current);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_customers_kept WHERE _current)
+  AND NOT EXISTS (SELECT 1 FROM onceload_customers_changes AS c WHERE c.customer_id = t.customer_id AND c._current);
 
 -- step: write
 MERGE INTO customers AS t
-USING (SELECT * FROM onceload_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
+USING (SELECT * FROM onceload_customers_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
   ON t.customer_id = c.customer_id
 WHEN MATCHED AND c._action <> 'update' THEN DELETE
 WHEN MATCHED THEN UPDATE SET
@@ -191,17 +213,17 @@ SELECT
   tier,
   dumped_on,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_changes
+FROM onceload_customers_changes
 WHERE _action = 'insert';
 
 -- step: history
-INSERT INTO onceload_intervals
+INSERT INTO onceload_customers_intervals
 WITH counting AS (
   -- Of the snapshots taken at one time, the last counts.
   SELECT DISTINCT _place, _at, _pending
-  FROM onceload_plan
+  FROM onceload_customers_plan
   WHERE _verdict = 'merged'
-    AND _place IN (SELECT MAX(_place) FROM onceload_plan WHERE _verdict = 'merged' AND _at IS NOT NULL GROUP BY _at)
+    AND _place IN (SELECT MAX(_place) FROM onceload_customers_plan WHERE _verdict = 'merged' AND _at IS NOT NULL GROUP BY _at)
 ),
 timeline AS (
   SELECT
@@ -251,7 +273,7 @@ pieces AS (
           PARTITION BY customer_id, _place
           ORDER BY _place DESC, _file DESC, _row DESC
         ) AS _rank
-      FROM onceload_batch
+      FROM onceload_customers_batch
       WHERE _reason IS NULL
     ) AS ranked
     WHERE _rank = 1
@@ -304,7 +326,7 @@ SELECT
   tier,
   dumped_on,
   _valid_from, _valid_to, _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_intervals AS i
+FROM onceload_customers_intervals AS i
 WHERE NOT EXISTS (SELECT 1 FROM customers_history AS h WHERE h.customer_id = i.customer_id AND h._valid_from = i._valid_from);
 
 -- step: record
@@ -338,7 +360,7 @@ FROM
     SELECT
       COUNT(*) AS taken,
       0 AS released
-    FROM onceload_batch
+    FROM onceload_customers_batch
   ) AS b,
   (
     SELECT
@@ -349,7 +371,7 @@ FROM
       COUNT(CASE WHEN _action = 'remove' THEN 1 END) AS removed,
       COUNT(CASE WHEN _action IN ('unchanged', 'stored') THEN 1 END) AS unchanged,
       COUNT(CASE WHEN _action = 'late' THEN 1 END) AS late
-    FROM onceload_changes
+    FROM onceload_customers_changes
   ) AS c
 WHERE l.table_name = 'customers' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers');
 

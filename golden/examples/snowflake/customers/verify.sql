@@ -2,17 +2,24 @@
 -- Lists what is wrong with customers. Between the two steps onceload verify runs replay.sql,
 -- and afterwards rolls it back, so the second step shows where the table differs from what raw implies.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_before (id VARCHAR, label VARCHAR, state VARCHAR, stored_checksum VARCHAR, true_checksum VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_customers_findings (problem VARCHAR, subject VARCHAR);
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'customers';
 
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
+
 -- step: before
-INSERT INTO onceload_before
+INSERT INTO onceload_customers_before
 SELECT
   MD5(
     ''
@@ -41,14 +48,14 @@ SELECT
   )
 FROM customers_history;
 
-INSERT INTO onceload_findings
+INSERT INTO onceload_customers_findings
 SELECT 'appears more than once' AS problem, MIN(label) AS subject
-FROM onceload_before
+FROM onceload_customers_before
 GROUP BY id
 HAVING COUNT(*) > 1
 UNION ALL
 SELECT 'does not match its checksum', label
-FROM onceload_before
+FROM onceload_customers_before
 WHERE stored_checksum <> true_checksum
 UNION ALL
 SELECT 'has other raw rows than the ledger counts', f.path
@@ -70,7 +77,7 @@ WHERE f.table_name = 'customers'
   AND f.rejected_count <> COALESCE(r.found, 0);
 
 -- step: after
-SELECT problem, subject FROM onceload_findings
+SELECT problem, subject FROM onceload_customers_findings
 UNION
 SELECT
   CASE
@@ -79,7 +86,7 @@ SELECT
     ELSE 'differs from what raw implies'
   END,
   COALESCE(stored.label, implied.label)
-FROM onceload_before AS stored
+FROM onceload_customers_before AS stored
 FULL JOIN (
   SELECT
     MD5(

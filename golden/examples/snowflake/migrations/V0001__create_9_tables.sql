@@ -9,6 +9,16 @@
 -- users: create the table (upsert, 5 columns)
 -- visits: create the table (upsert, 3 columns)
 
+-- Snowflake commits at each DDL statement, so every change below is a numbered step that runs once.
+-- If this file stops halfway, mend the cause and run it again.
+ALTER SESSION SET
+  AUTOCOMMIT = TRUE
+  TIMEZONE = 'UTC'
+  DATE_OUTPUT_FORMAT = 'YYYY-MM-DD'
+  TIMESTAMP_NTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9'
+  TIMESTAMP_LTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'
+  TIMESTAMP_TZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM';
+
 -- The ledger: what was migrated, which files were seen, and what each load did.
 CREATE TABLE IF NOT EXISTS onceload_migrations (
   version BIGINT NOT NULL,
@@ -75,6 +85,676 @@ CREATE TABLE IF NOT EXISTS onceload_markers (
   counted BOOLEAN NOT NULL
 );
 
+-- Reading values. Snowflake's own casts round, guess epochs and follow the session, so each is guarded.
+-- Every function gives NULL for text that does not fit exactly.
+CREATE OR REPLACE FUNCTION onceload_place_point(digits VARCHAR, point BIGINT) RETURNS VARCHAR AS $$
+  '0' || RTRIM(RTRIM(LTRIM(CASE
+    WHEN point <= 0 THEN '.' || REPEAT('0', -point) || digits
+    ELSE RPAD(digits, point, '0') || '.' || SUBSTR(digits, point + 1)
+  END, '0'), '0'), '.')
+$$;
+
+-- A number without its exponent or trailing zeros, digit for digit.
+CREATE OR REPLACE FUNCTION onceload_to_plain(v VARCHAR) RETURNS VARCHAR AS $$
+  CASE WHEN REGEXP_LIKE(v, '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?$') AND LENGTH(v) <= 400 THEN
+    IFF(STARTSWITH(v, '-'), '-', '') || onceload_place_point(
+      REGEXP_REPLACE(v, '[eE].*|[+.-]', ''),
+      LENGTH(REGEXP_REPLACE(v, '[.eE].*|[+-]', '')) + COALESCE(TRY_TO_NUMBER(SPLIT_PART(LOWER(v), 'e', 2)), 0)
+    )
+  END
+$$;
+
+-- These two give text for the caller's cast, which refuses what overflows.
+CREATE OR REPLACE FUNCTION onceload_to_decimal(v VARCHAR, p BIGINT, s BIGINT) RETURNS VARCHAR AS $$
+  CASE
+    WHEN REGEXP_LIKE(v, '-?[0-9]{1,38}') THEN v
+    ELSE REGEXP_SUBSTR(onceload_to_plain(v), '^-?[0-9]+([.][0-9]{0,' || s || '})?$')
+  END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_rounded(v VARCHAR, p BIGINT, s BIGINT) RETURNS VARCHAR AS $$
+  REGEXP_SUBSTR(onceload_to_plain(v), '^-?[0-9]+([.][0-9]{1,' || (s + 1) || '})?')
+$$;
+
+-- BIGINT holds 38 digits here, and 64 bits elsewhere.
+CREATE OR REPLACE FUNCTION onceload_within_64_bits(n NUMBER(38, 0)) RETURNS BIGINT AS $$
+  CASE WHEN n BETWEEN -9223372036854775808 AND 9223372036854775807 THEN n END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_integer(v VARCHAR) RETURNS BIGINT AS $$
+  onceload_within_64_bits(TRY_TO_NUMBER(onceload_to_decimal(v, 19, 0)))
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_float(v VARCHAR) RETURNS FLOAT AS $$
+  CASE
+    WHEN NOT REGEXP_LIKE(v, '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?$') OR LENGTH(v) > 400 THEN NULL
+    WHEN ABS(TRY_TO_DOUBLE(v)) BETWEEN 1e-307 AND 1.7976931348623157e308 THEN TRY_TO_DOUBLE(v)
+    WHEN NOT REGEXP_LIKE(v, '[^eE]*[1-9].*') THEN CAST(0 AS FLOAT)
+  END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_boolean(v VARCHAR) RETURNS BOOLEAN AS $$
+  CASE
+    WHEN LOWER(v) IN ('false', 'f', 'no', 'n', '0') THEN FALSE
+    WHEN LOWER(v) IN ('true', 't', 'yes', 'y', '1') THEN TRUE
+  END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_date(v VARCHAR) RETURNS DATE AS $$
+  CASE
+    WHEN REGEXP_LIKE(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])$') AND NOT STARTSWITH(v, '0000')
+      THEN TRY_TO_DATE(REPLACE(v, '/', '-'), 'YYYY-MM-DD')
+  END
+$$;
+
+-- The seconds in H:MM:SS or any start of it, with an optional sign.
+CREATE OR REPLACE FUNCTION onceload_clock_seconds(v VARCHAR) RETURNS BIGINT AS $$
+  IFF(STARTSWITH(v, '-'), -1, 1) * (
+    COALESCE(ABS(TRY_TO_NUMBER(SPLIT_PART(v, ':', 1))), 0) * 3600
+    + COALESCE(TRY_TO_NUMBER(SPLIT_PART(v, ':', 2)), 0) * 60
+    + COALESCE(TRY_TO_NUMBER(SPLIT_PART(v, ':', 3)), 0)
+  )
+$$;
+
+-- An offset is converted to UTC, and a fraction cut to microseconds.
+CREATE OR REPLACE FUNCTION onceload_to_timestamp(v VARCHAR) RETURNS TIMESTAMP_NTZ AS $$
+  CASE WHEN REGEXP_LIKE(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN DATEADD(
+    'microsecond',
+    1000000 * onceload_clock_seconds(REGEXP_SUBSTR(v, '[0-9]+:[0-9:]+'))
+      - 1000000 * onceload_clock_seconds(REGEXP_REPLACE(REGEXP_SUBSTR(v, ':.*([+-].*)', 1, 1, 'e', 1), '^(...):?', '\\1:'))
+      + COALESCE(TRY_TO_NUMBER(RPAD(REGEXP_SUBSTR(v, '[.,]([0-9]+)', 1, 1, 'e', 1), 6, '0')), 0),
+    CAST(onceload_to_date(REGEXP_SUBSTR(v, '^[0-9/-]+')) AS TIMESTAMP_NTZ)
+  ) END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_timestamptz(v VARCHAR, zone VARCHAR) RETURNS TIMESTAMP_TZ AS $$
+  TRY_TO_TIMESTAMP_TZ(
+    TO_VARCHAR(
+      CONVERT_TIMEZONE(IFF(REGEXP_COUNT(v, ':.*[ZzC+-]') > 0, 'UTC', zone), 'UTC', onceload_to_timestamp(v)),
+      'YYYY-MM-DD HH24:MI:SS.FF6'
+    ) || ' +00:00',
+    'YYYY-MM-DD HH24:MI:SS.FF6 TZH:TZM'
+  )
+$$;
+
+-- Snowflake's parser also takes single quotes, bare keys, NaN and missing elements, which are not JSON.
+CREATE OR REPLACE FUNCTION onceload_is_strict_json(bare VARCHAR) RETURNS BOOLEAN AS $$
+  REGEXP_LIKE(bare, '([{}:,"0-9.eE+-]|\\[|\\]|\\s|true|false|null)+')
+  AND REGEXP_COUNT(bare, ',\\s*(\\]|[},])|\\[\\s*,') = 0
+  AND REGEXP_COUNT(bare, '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}') = 0
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_to_json(v VARCHAR) RETURNS VARIANT AS $$
+  CASE WHEN onceload_is_strict_json(REGEXP_REPLACE(v, '"([^"\\\\]|\\\\.)*"', '""')) THEN TRY_PARSE_JSON(v, 'd') END
+$$;
+
+-- A source's own spellings, as the standard ones.
+CREATE OR REPLACE FUNCTION onceload_plain_number(v VARCHAR, pattern VARCHAR, thousands VARCHAR, point VARCHAR) RETURNS VARCHAR AS $$
+  CASE WHEN REGEXP_LIKE(v, pattern) THEN REPLACE(REPLACE(v, thousands, ''), point, '.') END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_from_micros(us NUMBER(38, 0)) RETURNS VARCHAR AS $$
+  TO_VARCHAR(
+    TO_TIMESTAMP_NTZ(CASE WHEN us BETWEEN -62135596800000000 AND 253402300799999999 THEN us END, 6),
+    'YYYY-MM-DD HH24:MI:SS.FF6'
+  ) || 'Z'
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_from_epoch(v VARCHAR, micros NUMBER(11, 0)) RETURNS VARCHAR AS $$
+  onceload_from_micros(FLOOR(TRY_CAST(onceload_to_rounded(v, 27, 8) AS NUMBER(27, 9)) * micros))
+$$;
+
+-- p is year|month|day|hour|minute|second|fraction|am or pm|offset.
+CREATE OR REPLACE FUNCTION onceload_join_parts(p VARCHAR) RETURNS VARCHAR AS $$
+  CASE WHEN LENGTH(SPLIT_PART(p, '|', 1)) = 4 THEN '' WHEN SPLIT_PART(p, '|', 1) < '69' THEN '20' ELSE '19' END
+  || SPLIT_PART(p, '|', 1)
+  || '-' || LPAD(CASE
+    WHEN SPLIT_PART(p, '|', 2) < 'a' THEN SPLIT_PART(p, '|', 2)
+    ELSE TO_VARCHAR(CAST((CHARINDEX(LEFT(SPLIT_PART(p, '|', 2), 3), 'janfebmaraprmayjunjulaugsepoctnovdec') + 2) / 3 AS BIGINT))
+  END, 2, '0')
+  || '-' || LPAD(COALESCE(NULLIF(SPLIT_PART(p, '|', 3), ''), '1'), 2, '0')
+  || ' ' || LPAD(CASE
+    WHEN SPLIT_PART(p, '|', 8) = '' THEN SPLIT_PART(p, '|', 4)
+    ELSE TO_VARCHAR(MOD(TRY_TO_NUMBER(SPLIT_PART(p, '|', 4)), 12) + IFF(SPLIT_PART(p, '|', 8) = 'pm', 12, 0))
+  END, 2, '0')
+  || ':' || LPAD(SPLIT_PART(p, '|', 5), 2, '0') || ':' || LPAD(SPLIT_PART(p, '|', 6), 2, '0')
+  || '.' || RPAD(SPLIT_PART(p, '|', 7), 6, '0') || SPLIT_PART(p, '|', 9)
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_from_format(v VARCHAR, pattern VARCHAR, parts VARCHAR) RETURNS VARCHAR AS $$
+  CASE WHEN REGEXP_LIKE(LOWER(v), pattern) THEN onceload_join_parts(REGEXP_REPLACE(LOWER(v), pattern, parts)) END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_path_part(path VARCHAR, pattern VARCHAR, n BIGINT) RETURNS VARCHAR AS $$
+  REGEXP_SUBSTR(path, pattern, 1, 1, 'es', n)
+$$;
+
+-- Change events.
+CREATE OR REPLACE FUNCTION onceload_is_placeholder(v VARCHAR) RETURNS BOOLEAN AS $$
+  v IN ('__debezium_unavailable_value', 'X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ==')
+    OR v LIKE '%"__debezium_unavailable_value"%'
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_is_base64(v VARCHAR) RETURNS BOOLEAN AS $$ REGEXP_LIKE(v, '^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$') $$;
+
+-- A plain cast may drop a float's last digits. Seventeen always tell it from every other.
+CREATE OR REPLACE FUNCTION onceload_float_text(v FLOAT) RETURNS VARCHAR AS $$
+  IFF(TRY_TO_DOUBLE(TO_VARCHAR(v)) = v, TO_VARCHAR(v), TRIM(TO_VARCHAR(v, 'S9.9999999999999999EE')))
+$$;
+
+-- Checksums, version 1: tag=value; for each value that is not NULL, text with its length in bytes first.
+CREATE OR REPLACE FUNCTION onceload_encode_string(tag VARCHAR, v VARCHAR) RETURNS VARCHAR AS $$
+  COALESCE(tag || '=' || TO_VARCHAR(OCTET_LENGTH(v)) || ':' || v || ';', '')
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_integer(tag VARCHAR, v BIGINT) RETURNS VARCHAR AS $$ COALESCE(tag || '=' || TO_VARCHAR(v) || ';', '') $$;
+
+-- Takes the number as text, since a NUMBER argument would have one scale for every column.
+CREATE OR REPLACE FUNCTION onceload_encode_decimal(tag VARCHAR, v VARCHAR) RETURNS VARCHAR AS $$
+  COALESCE(tag || '=' || IFF(CONTAINS(v, '.'), RTRIM(RTRIM(v, '0'), '.'), v) || ';', '')
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_float(tag VARCHAR, v FLOAT) RETURNS VARCHAR AS $$ COALESCE(tag || '=' || onceload_float_text(v) || ';', '') $$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_boolean(tag VARCHAR, v BOOLEAN) RETURNS VARCHAR AS $$
+  CASE WHEN v THEN tag || '=true;' WHEN NOT v THEN tag || '=false;' ELSE '' END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_date(tag VARCHAR, v DATE) RETURNS VARCHAR AS $$
+  onceload_encode_integer(tag, DATEDIFF('day', DATE '1970-01-01', v))
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_timestamp(tag VARCHAR, v TIMESTAMP_NTZ) RETURNS VARCHAR AS $$
+  onceload_encode_integer(tag, DATE_PART('epoch_microsecond', v))
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_timestamptz(tag VARCHAR, v TIMESTAMP_TZ) RETURNS VARCHAR AS $$
+  onceload_encode_integer(tag, DATE_PART('epoch_microsecond', v))
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_encode_json(tag VARCHAR, v VARIANT) RETURNS VARCHAR AS $$ onceload_encode_string(tag, TO_JSON(v)) $$;
+
+-- Fields of a JSON record, by key or dotted path. A step of digits may also index an array.
+CREATE OR REPLACE FUNCTION onceload_member(v VARIANT, path VARCHAR) RETURNS VARIANT AS $$
+  STRIP_NULL_VALUE(COALESCE(
+    GET(v, path),
+    GET_PATH(v, '["' || REPLACE(REGEXP_REPLACE(path, '(["\\\\])', '\\\\\\1'), '.', '"]["') || '"]'),
+    GET_PATH(v, REGEXP_REPLACE(
+      '["' || REPLACE(REGEXP_REPLACE(path, '(["\\\\])', '\\\\\\1'), '.', '"]["') || '"]', '\\["([0-9]+)"\\]', '[\\1]'
+    ))
+  ))
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_text(v VARIANT) RETURNS VARCHAR AS $$
+  CASE
+    WHEN TYPEOF(v) = 'NULL_VALUE' THEN NULL
+    WHEN TYPEOF(v) = 'VARCHAR' THEN AS_VARCHAR(v)
+    WHEN TYPEOF(v) = 'DOUBLE' THEN onceload_float_text(AS_DOUBLE(v))
+    WHEN TYPEOF(v) = 'DATE' THEN TO_VARCHAR(AS_DATE(v), 'YYYY-MM-DD')
+    WHEN TYPEOF(v) = 'TIMESTAMP_NTZ' THEN TO_VARCHAR(AS_TIMESTAMP_NTZ(v), 'YYYY-MM-DD HH24:MI:SS.FF6')
+    WHEN TYPEOF(v) = 'TIMESTAMP_LTZ' THEN onceload_from_micros(DATE_PART('epoch_microsecond', AS_TIMESTAMP_LTZ(v)))
+    ELSE TRIM(TO_JSON(v), '"')
+  END
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_json_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ TO_JSON(onceload_member(TRY_PARSE_JSON(record, 'd'), path)) $$;
+
+CREATE OR REPLACE FUNCTION onceload_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ onceload_text(onceload_member(TRY_PARSE_JSON(record, 'd'), path)) $$;
+
+CREATE OR REPLACE FUNCTION onceload_with_field(record VARCHAR, name VARCHAR, v VARCHAR) RETURNS VARCHAR AS $$
+  COALESCE(NULLIF(LEFT(record, LENGTH(record) - 1), '{') || ',', '{')
+  || TO_JSON(TO_VARIANT(name)) || ':' || TO_JSON(TO_VARIANT(v)) || '}'
+$$;
+
+-- A file's name as COPY gives it, which may start with the folders of the stage's URL, as a path under the stage.
+CREATE OR REPLACE FUNCTION onceload_without_prefix(name VARCHAR, prefix VARCHAR) RETURNS VARCHAR AS $$
+  LTRIM(IFF(STARTSWITH(name, prefix), SUBSTR(name, LENGTH(prefix) + 1), name), '/')
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_staged_path(name VARCHAR, url VARCHAR) RETURNS VARCHAR AS $$
+  onceload_without_prefix(
+    REGEXP_REPLACE(name, '^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', ''),
+    REGEXP_REPLACE(url, '^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', '')
+  )
+$$;
+
+CREATE OR REPLACE FUNCTION onceload_seconds_ago(n BIGINT) RETURNS TIMESTAMP_LTZ AS $$ DATEADD('second', -n, CURRENT_TIMESTAMP) $$;
+
+-- Stops the script, unless the message is NULL. A function in SQL cannot raise an error.
+CREATE OR REPLACE FUNCTION onceload_fail(message VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT RETURNS NULL ON NULL INPUT AS $$
+  throw 'onceload: ' + MESSAGE;
+$$;
+
+CREATE TAG IF NOT EXISTS onceload_pii;
+
+-- How far each migration got. Until it has changed something, its checks count for nothing.
+CREATE TABLE IF NOT EXISTS onceload_steps (
+  migration VARCHAR NOT NULL,
+  done BIGINT NOT NULL,
+  total BIGINT NOT NULL,
+  changed BOOLEAN NOT NULL
+);
+
+-- Runs a statement in its turn. DML commits with its record; DDL cannot, and so must be safe to repeat at once.
+CREATE OR REPLACE PROCEDURE onceload_step(id VARCHAR, n BIGINT, body VARCHAR) RETURNS VARCHAR LANGUAGE SQL EXECUTE AS CALLER AS $$
+DECLARE
+  reached BIGINT;
+BEGIN
+  SELECT MAX(done) INTO :reached FROM onceload_steps WHERE migration = :id;
+  IF (reached >= n) THEN
+    RETURN 'done before';
+  END IF;
+  SELECT onceload_fail(IFF(:reached = :n - 1, NULL, 'an earlier step of this migration failed'));
+  UPDATE onceload_steps SET changed = TRUE WHERE migration = :id AND NOT REGEXP_LIKE(:body, '\\s*SELECT\\s.*', 's');
+  IF (REGEXP_LIKE(body, '\\s*(INSERT|UPDATE|DELETE)\\s.*', 's')) THEN
+    BEGIN TRANSACTION;
+  END IF;
+  EXECUTE IMMEDIATE :body;
+  UPDATE onceload_steps SET done = :n WHERE migration = :id;
+  COMMIT;
+  RETURN 'done';
+EXCEPTION
+  WHEN OTHER THEN
+    ROLLBACK;
+    RAISE;
+END
+$$;
+
+-- RENAME COLUMN has no IF EXISTS.
+CREATE OR REPLACE PROCEDURE onceload_rename_column(relation VARCHAR, old_name VARCHAR, new_name VARCHAR)
+RETURNS VARCHAR LANGUAGE SQL EXECUTE AS CALLER AS $$
+BEGIN
+  EXECUTE IMMEDIATE 'SELECT ' || new_name || ' FROM ' || relation || ' LIMIT 0';
+  RETURN 'done before';
+EXCEPTION
+  WHEN STATEMENT_ERROR THEN
+    EXECUTE IMMEDIATE 'ALTER TABLE ' || relation || ' RENAME COLUMN ' || old_name || ' TO ' || new_name;
+    RETURN 'done';
+END
+$$;
+
+-- step: changes
+DELETE FROM onceload_steps WHERE NOT changed;
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
+FROM onceload_steps
+WHERE done < total AND migration <> 'V1-568fbe';
+
+INSERT INTO onceload_steps (migration, done, total, changed)
+SELECT 'V1-568fbe', 0, 126, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-568fbe' OR done < total);
+
+CALL onceload_step('V1-568fbe', 1, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'clicks already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CLICKS'
+$$);
+
+CALL onceload_step('V1-568fbe', 2, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'clicks_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CLICKS_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 3, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'clicks_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CLICKS_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 4, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'customers already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CUSTOMERS'
+$$);
+
+CALL onceload_step('V1-568fbe', 5, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'customers_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CUSTOMERS_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 6, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'customers_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CUSTOMERS_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 7, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'customers_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'CUSTOMERS_HISTORY'
+$$);
+
+CALL onceload_step('V1-568fbe', 8, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'order already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'ORDER'
+$$);
+
+CALL onceload_step('V1-568fbe', 9, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'order_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'ORDER_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 10, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'order_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'ORDER_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 11, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'order_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'ORDER_POSITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 12, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'products already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'PRODUCTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 13, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'products_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'PRODUCTS_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 14, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'products_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'PRODUCTS_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 15, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'products_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'PRODUCTS_POSITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 16, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'readings already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'READINGS'
+$$);
+
+CALL onceload_step('V1-568fbe', 17, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'readings_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'READINGS_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 18, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'readings_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'READINGS_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 19, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'readings_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'READINGS_POSITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 20, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES'
+$$);
+
+CALL onceload_step('V1-568fbe', 21, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 22, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 23, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'sales_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SALES_POSITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 24, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'spend already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SPEND'
+$$);
+
+CALL onceload_step('V1-568fbe', 25, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'spend_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SPEND_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 26, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'spend_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SPEND_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 27, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'spend_partitions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'SPEND_PARTITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 28, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'users already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'USERS'
+$$);
+
+CALL onceload_step('V1-568fbe', 29, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'users_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'USERS_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 30, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'users_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'USERS_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 31, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'users_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'USERS_POSITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 32, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'users_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'USERS_HISTORY'
+$$);
+
+CALL onceload_step('V1-568fbe', 33, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'users_versions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'USERS_VERSIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 34, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'visits already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'VISITS'
+$$);
+
+CALL onceload_step('V1-568fbe', 35, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'visits_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'VISITS_RAW'
+$$);
+
+CALL onceload_step('V1-568fbe', 36, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'visits_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'VISITS_REJECTS'
+$$);
+
+CALL onceload_step('V1-568fbe', 37, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'visits_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'VISITS_POSITIONS'
+$$);
+
+CALL onceload_step('V1-568fbe', 38, $$
 CREATE TABLE IF NOT EXISTS clicks (
   clicked_at TIMESTAMP_NTZ,
   page VARCHAR,
@@ -84,9 +764,11 @@ CREATE TABLE IF NOT EXISTS clicks (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
+)
+$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 39, $$
 CREATE TABLE IF NOT EXISTS clicks_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -94,9 +776,11 @@ CREATE TABLE IF NOT EXISTS clicks_raw (
   page VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 40, $$
 CREATE TABLE IF NOT EXISTS clicks_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -104,11 +788,15 @@ CREATE TABLE IF NOT EXISTS clicks_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 41, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'clicks' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks');
+SELECT 'clicks' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks')
+$$);
 
+CALL onceload_step('V1-568fbe', 42, $$
 CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -118,9 +806,11 @@ CREATE TABLE IF NOT EXISTS customers (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
+)
+$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 43, $$
 CREATE TABLE IF NOT EXISTS customers_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -128,9 +818,11 @@ CREATE TABLE IF NOT EXISTS customers_raw (
   tier VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 44, $$
 CREATE TABLE IF NOT EXISTS customers_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -138,9 +830,11 @@ CREATE TABLE IF NOT EXISTS customers_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
+CALL onceload_step('V1-568fbe', 45, $$
 CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -152,11 +846,15 @@ CREATE TABLE IF NOT EXISTS customers_history (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 46, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'customers' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers');
+SELECT 'customers' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers')
+$$);
 
+CALL onceload_step('V1-568fbe', 47, $$
 CREATE TABLE IF NOT EXISTS "ORDER" (
   "SELECT" BIGINT NOT NULL,
   "USER" VARCHAR,
@@ -168,10 +866,12 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --';
+)
+$$);
+CALL onceload_step('V1-568fbe', 48, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 49, $$
 CREATE TABLE IF NOT EXISTS order_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -182,9 +882,11 @@ CREATE TABLE IF NOT EXISTS order_raw (
   at_42ad37 VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 50, $$
 CREATE TABLE IF NOT EXISTS order_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -192,10 +894,12 @@ CREATE TABLE IF NOT EXISTS order_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V1-568fbe', 51, $$
 CREATE TABLE IF NOT EXISTS order_positions (
   "SELECT" BIGINT NOT NULL,
   at DATE,
@@ -203,11 +907,15 @@ CREATE TABLE IF NOT EXISTS order_positions (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 52, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'order' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order');
+SELECT 'order' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order')
+$$);
 
+CALL onceload_step('V1-568fbe', 53, $$
 CREATE TABLE IF NOT EXISTS products (
   id BIGINT NOT NULL,
   name VARCHAR NOT NULL,
@@ -221,10 +929,12 @@ CREATE TABLE IF NOT EXISTS products (
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL,
   _deleted BOOLEAN NOT NULL
-);
-COMMENT ON TABLE products IS 'The catalogue as the source database has it.';
+)
+$$);
+CALL onceload_step('V1-568fbe', 54, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 55, $$
 CREATE TABLE IF NOT EXISTS products_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -238,9 +948,11 @@ CREATE TABLE IF NOT EXISTS products_raw (
   op VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 56, $$
 CREATE TABLE IF NOT EXISTS products_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -248,10 +960,12 @@ CREATE TABLE IF NOT EXISTS products_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V1-568fbe', 57, $$
 CREATE TABLE IF NOT EXISTS products_positions (
   id BIGINT NOT NULL,
   lsn BIGINT,
@@ -259,11 +973,15 @@ CREATE TABLE IF NOT EXISTS products_positions (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 58, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'products' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products');
+SELECT 'products' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products')
+$$);
 
+CALL onceload_step('V1-568fbe', 59, $$
 CREATE TABLE IF NOT EXISTS readings (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -275,10 +993,12 @@ CREATE TABLE IF NOT EXISTS readings (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-ALTER TABLE readings CLUSTER BY (measured_at);
+)
+$$);
+CALL onceload_step('V1-568fbe', 60, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 61, $$
 CREATE TABLE IF NOT EXISTS readings_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -288,9 +1008,11 @@ CREATE TABLE IF NOT EXISTS readings_raw (
   celsius VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 62, $$
 CREATE TABLE IF NOT EXISTS readings_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -298,10 +1020,12 @@ CREATE TABLE IF NOT EXISTS readings_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V1-568fbe', 63, $$
 CREATE TABLE IF NOT EXISTS readings_positions (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -311,11 +1035,15 @@ CREATE TABLE IF NOT EXISTS readings_positions (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 64, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'readings' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings');
+SELECT 'readings' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings')
+$$);
 
+CALL onceload_step('V1-568fbe', 65, $$
 CREATE TABLE IF NOT EXISTS sales (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -326,10 +1054,12 @@ CREATE TABLE IF NOT EXISTS sales (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE sales IS 'One row per order, last write wins.';
+)
+$$);
+CALL onceload_step('V1-568fbe', 66, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 67, $$
 CREATE TABLE IF NOT EXISTS sales_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -340,9 +1070,11 @@ CREATE TABLE IF NOT EXISTS sales_raw (
   op VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 68, $$
 CREATE TABLE IF NOT EXISTS sales_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -350,10 +1082,12 @@ CREATE TABLE IF NOT EXISTS sales_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V1-568fbe', 69, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -361,11 +1095,15 @@ CREATE TABLE IF NOT EXISTS sales_positions (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 70, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'sales' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales');
+SELECT 'sales' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales')
+$$);
 
+CALL onceload_step('V1-568fbe', 71, $$
 CREATE TABLE IF NOT EXISTS spend (
   day DATE NOT NULL,
   campaign VARCHAR,
@@ -375,9 +1113,11 @@ CREATE TABLE IF NOT EXISTS spend (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
+)
+$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 72, $$
 CREATE TABLE IF NOT EXISTS spend_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -386,9 +1126,11 @@ CREATE TABLE IF NOT EXISTS spend_raw (
   cost VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 73, $$
 CREATE TABLE IF NOT EXISTS spend_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -396,19 +1138,25 @@ CREATE TABLE IF NOT EXISTS spend_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- The partitions that each file has, and whether the table holds them.
+CALL onceload_step('V1-568fbe', 74, $$
 CREATE TABLE IF NOT EXISTS spend_partitions (
   day DATE NOT NULL,
   _file_id BIGINT NOT NULL,
   _rows BIGINT NOT NULL,
   _merged BOOLEAN NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 75, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'spend' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend');
+SELECT 'spend' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend')
+$$);
 
+CALL onceload_step('V1-568fbe', 76, $$
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -420,10 +1168,13 @@ CREATE TABLE IF NOT EXISTS users (
   _load_id BIGINT NOT NULL,
   etl_loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON COLUMN users.email IS '[pii]';
+)
+$$);
+CALL onceload_step('V1-568fbe', 77, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
+CALL onceload_step('V1-568fbe', 78, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 79, $$
 CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -434,11 +1185,15 @@ CREATE TABLE IF NOT EXISTS users_raw (
   updated_at VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
-COMMENT ON COLUMN users_raw.email IS '[pii]';
-COMMENT ON COLUMN users_raw._extra IS '[pii]';
+)
+$$);
+CALL onceload_step('V1-568fbe', 80, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
+CALL onceload_step('V1-568fbe', 81, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-568fbe', 82, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
+CALL onceload_step('V1-568fbe', 83, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 84, $$
 CREATE TABLE IF NOT EXISTS users_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -446,11 +1201,14 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
-COMMENT ON COLUMN users_rejects._record IS '[pii]';
+)
+$$);
+CALL onceload_step('V1-568fbe', 85, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
+CALL onceload_step('V1-568fbe', 86, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V1-568fbe', 87, $$
 CREATE TABLE IF NOT EXISTS users_positions (
   id BIGINT NOT NULL,
   updated_at TIMESTAMP_TZ,
@@ -458,9 +1216,11 @@ CREATE TABLE IF NOT EXISTS users_positions (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
+CALL onceload_step('V1-568fbe', 88, $$
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -474,10 +1234,13 @@ CREATE TABLE IF NOT EXISTS users_history (
   _load_id BIGINT NOT NULL,
   etl_loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON COLUMN users_history.email IS '[pii]';
+)
+$$);
+CALL onceload_step('V1-568fbe', 89, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
+CALL onceload_step('V1-568fbe', 90, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The winner for each key and point in time, from which the history is worked out.
+CALL onceload_step('V1-568fbe', 91, $$
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
   email VARCHAR,
@@ -489,12 +1252,17 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _load_id BIGINT NOT NULL,
   _checksum VARCHAR NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
-COMMENT ON COLUMN users_versions.email IS '[pii]';
+)
+$$);
+CALL onceload_step('V1-568fbe', 92, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
+CALL onceload_step('V1-568fbe', 93, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
+CALL onceload_step('V1-568fbe', 94, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'users' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users');
+SELECT 'users' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users')
+$$);
 
+CALL onceload_step('V1-568fbe', 95, $$
 CREATE TABLE IF NOT EXISTS visits (
   id VARCHAR NOT NULL,
   visited_on DATE,
@@ -504,9 +1272,11 @@ CREATE TABLE IF NOT EXISTS visits (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
+)
+$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_step('V1-568fbe', 96, $$
 CREATE TABLE IF NOT EXISTS visits_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -516,9 +1286,11 @@ CREATE TABLE IF NOT EXISTS visits_raw (
   deleted VARCHAR,
   _extra VARCHAR,
   _error VARCHAR
-);
+)
+$$);
 
 -- Quarantined rows, each with its reason.
+CALL onceload_step('V1-568fbe', 97, $$
 CREATE TABLE IF NOT EXISTS visits_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -526,22 +1298,28 @@ CREATE TABLE IF NOT EXISTS visits_rejects (
   _reason VARCHAR NOT NULL,
   _record VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
+)
+$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
+CALL onceload_step('V1-568fbe', 98, $$
 CREATE TABLE IF NOT EXISTS visits_positions (
   id VARCHAR NOT NULL,
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _is_delete BOOLEAN NOT NULL
-);
+)
+$$);
 
+CALL onceload_step('V1-568fbe', 99, $$
 INSERT INTO onceload_tables (table_name)
-SELECT 'visits' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits');
+SELECT 'visits' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits')
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 100, $$
 CREATE OR REPLACE VIEW clicks_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -599,13 +1377,17 @@ SELECT
     WHEN clicked_at IS NULL AND clicked_at_text IS NOT NULL
       THEN 'clicked_at is not a timestamp in the format epoch_s; found: ' || LEFT(clicked_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
+CALL onceload_step('V1-568fbe', 101, $$
 CREATE OR REPLACE VIEW clicks_dedup COPY GRANTS AS
-SELECT * FROM clicks_typed WHERE _reason IS NULL;
+SELECT * FROM clicks_typed WHERE _reason IS NULL
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 102, $$
 CREATE OR REPLACE VIEW customers_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -672,9 +1454,11 @@ SELECT
       THEN 'dumped_on is not a date in the format %d-%m-%Y; found: ' || LEFT(dumped_on_text, 200)
     WHEN dumped_on IS NULL THEN 'dumped_on is required'
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- Which files count. merge.sql brings each file's status to its verdict.
+CALL onceload_step('V1-568fbe', 103, $$
 CREATE OR REPLACE VIEW customers_plan COPY GRANTS AS
 WITH RECURSIVE delivered AS (
   SELECT
@@ -764,9 +1548,11 @@ SELECT
   verdict AS _verdict,
   why AS _note,
   status <> verdict OR note IS DISTINCT FROM why AS _changed
-FROM judged;
+FROM judged
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 104, $$
 CREATE OR REPLACE VIEW customers_dedup COPY GRANTS AS
 WITH counted AS (
   SELECT r.*, f._place
@@ -784,9 +1570,11 @@ FROM (
   FROM counted
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 105, $$
 CREATE OR REPLACE VIEW order_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -851,9 +1639,11 @@ SELECT
     WHEN at IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 106, $$
 CREATE OR REPLACE VIEW order_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -866,9 +1656,11 @@ FROM (
   FROM order_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V1-568fbe', 107, $$
 CREATE OR REPLACE VIEW order_bookmark COPY GRANTS AS
 SELECT at
 FROM (
@@ -877,9 +1669,11 @@ FROM (
   SELECT at FROM order_positions
 ) AS merged
 ORDER BY at DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 108, $$
 CREATE OR REPLACE VIEW products_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -973,9 +1767,11 @@ SELECT
     WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 109, $$
 CREATE OR REPLACE VIEW products_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -988,9 +1784,11 @@ FROM (
   FROM products_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V1-568fbe', 110, $$
 CREATE OR REPLACE VIEW products_bookmark COPY GRANTS AS
 SELECT lsn
 FROM (
@@ -999,9 +1797,11 @@ FROM (
   SELECT lsn FROM products_positions
 ) AS merged
 ORDER BY lsn DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 111, $$
 CREATE OR REPLACE VIEW readings_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1083,9 +1883,11 @@ SELECT
     WHEN celsius < onceload_to_float('-90') THEN 'celsius is below min -90; found: ' || LEFT(celsius_text, 200)
     WHEN celsius > onceload_to_float('60') THEN 'celsius is above max 60; found: ' || LEFT(celsius_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 112, $$
 CREATE OR REPLACE VIEW readings_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1098,9 +1900,11 @@ FROM (
   FROM readings_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 113, $$
 CREATE OR REPLACE VIEW sales_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1170,9 +1974,11 @@ SELECT
       THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 114, $$
 CREATE OR REPLACE VIEW sales_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1185,9 +1991,11 @@ FROM (
   FROM sales_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V1-568fbe', 115, $$
 CREATE OR REPLACE VIEW sales_bookmark COPY GRANTS AS
 SELECT order_ts
 FROM (
@@ -1196,9 +2004,11 @@ FROM (
   SELECT order_ts FROM sales_positions
 ) AS merged
 ORDER BY order_ts DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 116, $$
 CREATE OR REPLACE VIEW spend_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1262,9 +2072,11 @@ SELECT
     WHEN cost IS NULL AND cost_text IS NOT NULL
       THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands); found: ' || LEFT(cost_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- Which files count. merge.sql brings each file's status to its verdict.
+CALL onceload_step('V1-568fbe', 117, $$
 CREATE OR REPLACE VIEW spend_plan COPY GRANTS AS
 WITH RECURSIVE delivered AS (
   SELECT
@@ -1305,11 +2117,19 @@ slices AS (
   GROUP BY s.day, parts.place
 ),
 growth AS (
-  SELECT _place, _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows
+  SELECT
+    _place,
+    _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows,
+    _rows - COALESCE(MAX(_rows) OVER (PARTITION BY day ORDER BY _place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS _least
   FROM slices
 ),
 totals AS (
-  SELECT whole.place, whole.turn, SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows
+  -- valid_rows takes all earlier snapshots to count. least_growth holds even if some were refused.
+  SELECT
+    whole.place,
+    whole.turn,
+    SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows,
+    COALESCE(SUM(growth._least), 0) AS least_growth
   FROM whole
   LEFT JOIN growth ON growth._place = whole.place
   GROUP BY whole.place, whole.turn
@@ -1321,10 +2141,10 @@ walk (place, turn, offered, kept) AS (
   SELECT
     s.place,
     s.turn,
-    s.valid_rows,
+    GREATEST(s.valid_rows, walk.kept + s.least_growth),
     CASE
-      WHEN walk.kept >= 1000 AND (walk.kept - s.valid_rows) * 100 > walk.kept * 50 THEN walk.kept
-      ELSE s.valid_rows
+      WHEN walk.kept >= 1000 AND (walk.kept - GREATEST(s.valid_rows, walk.kept + s.least_growth)) * 100 > walk.kept * 50 THEN walk.kept
+      ELSE GREATEST(s.valid_rows, walk.kept + s.least_growth)
     END
   FROM walk
   JOIN totals AS s ON s.turn = walk.turn + 1
@@ -1376,18 +2196,22 @@ SELECT
   verdict AS _verdict,
   why AS _note,
   status <> verdict OR note IS DISTINCT FROM why AS _changed
-FROM judged;
+FROM judged
+$$);
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
+CALL onceload_step('V1-568fbe', 118, $$
 CREATE OR REPLACE VIEW spend_dedup COPY GRANTS AS
 WITH counted AS (
   SELECT r.*, f._place
   FROM spend_typed AS r
   JOIN spend_plan AS f ON f._file_id = r._file_id AND f._verdict = 'merged'
 )
-SELECT * FROM counted WHERE _reason IS NULL;
+SELECT * FROM counted WHERE _reason IS NULL
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 119, $$
 CREATE OR REPLACE VIEW users_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1461,9 +2285,11 @@ SELECT
     WHEN active IS NULL AND active_text IS NOT NULL
       THEN 'active is not true/false, t/f, yes/no, y/n or 1/0; found: ' || LEFT(active_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 120, $$
 CREATE OR REPLACE VIEW users_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1476,9 +2302,11 @@ FROM (
   FROM users_typed
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
 -- The table without its personal data. The checksum is left out too, since guesses could be tested against it.
+CALL onceload_step('V1-568fbe', 121, $$
 CREATE OR REPLACE VIEW users_masked COPY GRANTS AS
 SELECT
   src_file_name,
@@ -1490,9 +2318,11 @@ SELECT
   city,
   active,
   updated_at
-FROM users;
+FROM users
+$$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CALL onceload_step('V1-568fbe', 122, $$
 CREATE OR REPLACE VIEW users_bookmark COPY GRANTS AS
 SELECT updated_at
 FROM (
@@ -1501,9 +2331,11 @@ FROM (
   SELECT updated_at FROM users_positions
 ) AS merged
 ORDER BY updated_at DESC NULLS LAST
-LIMIT 1;
+LIMIT 1
+$$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CALL onceload_step('V1-568fbe', 123, $$
 CREATE OR REPLACE VIEW visits_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1571,9 +2403,11 @@ SELECT
     WHEN onceload_is_placeholder(status)
       THEN 'status holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
   END AS _reason
-FROM typed;
+FROM typed
+$$);
 
 -- Which files count. merge.sql brings each file's status to its verdict.
+CALL onceload_step('V1-568fbe', 124, $$
 CREATE OR REPLACE VIEW visits_plan COPY GRANTS AS
 WITH listed AS (
   SELECT marker, kind, path, row_count, ROW_NUMBER() OVER (ORDER BY marker, place) AS place
@@ -1625,9 +2459,11 @@ SELECT
   verdict AS _verdict,
   why AS _note,
   status <> verdict OR note IS DISTINCT FROM why AS _changed
-FROM judged;
+FROM judged
+$$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
+CALL onceload_step('V1-568fbe', 125, $$
 CREATE OR REPLACE VIEW visits_dedup COPY GRANTS AS
 WITH counted AS (
   SELECT r.*, f._place
@@ -1645,8 +2481,11 @@ FROM (
   FROM counted
   WHERE _reason IS NULL
 ) AS ranked
-WHERE _rank = 1;
+WHERE _rank = 1
+$$);
 
+CALL onceload_step('V1-568fbe', 126, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '6dd25a534381898cc64172e908a08a0a', CURRENT_TIMESTAMP
-WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);
+SELECT 1, 'V0001__create_9_tables.sql', '568fbe1d1e257401cf632069c973f722', CURRENT_TIMESTAMP
+WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
+$$);

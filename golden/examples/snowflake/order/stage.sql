@@ -12,3 +12,7 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_files (
   row_count BIGINT,
   error VARCHAR
 );
+
+-- step: read
+-- Reads the stage with COPY. For a folder or URL, onceload run uses its own reader and PUT in place of this step.
+SELECT onceload_fail('COPY cannot tell a quoted empty field from a bare one, so source.null_if must list the empty string; load this table from a folder or URL with onceload run');

@@ -2,14 +2,29 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_products_batch AS
+SELECT * FROM products_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_products_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_products_kept (_file VARCHAR, _load_id BIGINT);
+CREATE OR REPLACE TEMPORARY TABLE onceload_products_changes AS
+SELECT *, CAST(NULL AS BIGINT) AS _rank, CAST(NULL AS BOOLEAN) AS _deleted, CAST(NULL AS VARCHAR) AS _action
+FROM onceload_products_batch
+LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_products_flips AS
+SELECT id, _deleted FROM products LIMIT 0;
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'products';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -47,17 +62,17 @@ UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'products' AND st
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
-INSERT INTO onceload_batch
+INSERT INTO onceload_products_batch
 SELECT * FROM products_typed;
 
-INSERT INTO onceload_bad
+INSERT INTO onceload_products_bad
 SELECT _file_id, _file, _load_id, _row, _reason
-FROM onceload_batch
+FROM onceload_products_batch
 WHERE _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_products_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'products' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -67,7 +82,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_products_bad
 ) AS bad
 WHERE f.table_name = 'products'
   AND f.file_id = bad._file_id
@@ -77,7 +92,7 @@ WHERE f.table_name = 'products'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'products' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'products' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_products_bad);
 
 INSERT INTO products_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -88,19 +103,19 @@ SELECT
   _raw._extra,
   CURRENT_TIMESTAMP
 FROM products_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_products_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
+INSERT INTO onceload_products_kept
 SELECT path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'products' AND status = 'merged';
 
 -- step: compare
 DELETE FROM products_positions AS p
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_products_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
 
-INSERT INTO onceload_changes
+INSERT INTO onceload_products_changes
 SELECT
   w.*,
   COALESCE(t._deleted, FALSE) AS _deleted,
@@ -139,14 +154,14 @@ FROM (
         PARTITION BY id, _is_delete
         ORDER BY lsn DESC, _file DESC, _load_id DESC, _row DESC
       ) AS _rank
-    FROM onceload_batch
+    FROM onceload_products_batch
     WHERE _reason IS NULL
   ) AS ranked
   WHERE _rank = 1
 ) AS w
 LEFT JOIN products AS t ON t.id = w.id
 LEFT JOIN products_positions AS p ON p.id = w.id AND p._is_delete = w._is_delete
-LEFT JOIN onceload_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
+LEFT JOIN onceload_products_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
 LEFT JOIN onceload_files AS gone
   ON gone.table_name = 'products'
   AND gone.status IN ('failed', 'withdrawn')
@@ -154,16 +169,16 @@ LEFT JOIN onceload_files AS gone
   AND gone.load_id = t._load_id;
 
 -- A row goes if its version no longer counts and no other has taken its place.
-INSERT INTO onceload_changes (id, _action)
+INSERT INTO onceload_products_changes (id, _action)
 SELECT t.id, 'remove'
 FROM products AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_products_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
   AND NOT EXISTS (SELECT 1 FROM products_positions AS p WHERE p.id = t.id AND NOT p._is_delete)
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.id = t.id AND NOT c._is_delete);
+  AND NOT EXISTS (SELECT 1 FROM onceload_products_changes AS c WHERE c.id = t.id AND NOT c._is_delete);
 
 -- step: write
 MERGE INTO products AS t
-USING (SELECT * FROM onceload_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
+USING (SELECT * FROM onceload_products_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
   ON t.id = c.id
 WHEN MATCHED AND c._action <> 'update' THEN DELETE
 WHEN MATCHED THEN UPDATE SET
@@ -197,22 +212,22 @@ SELECT
   lsn,
   _deleted,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_changes
+FROM onceload_products_changes
 WHERE _action = 'insert';
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM products_positions AS p
-USING onceload_changes AS c
+USING onceload_products_changes AS c
 WHERE p.id = c.id AND p._is_delete = c._is_delete AND c._action <> 'late';
 
 INSERT INTO products_positions (id, lsn, _file, _row, _load_id, _is_delete)
 SELECT id, lsn, _file, _row, _load_id, _is_delete
-FROM onceload_changes
+FROM onceload_products_changes
 WHERE _action IN ('unchanged', 'delete');
 
 -- step: flag
 -- The rows whose _deleted is now wrong.
-INSERT INTO onceload_flips
+INSERT INTO onceload_products_flips
 SELECT t.id, NOT t._deleted AS _deleted
 FROM products AS t
 LEFT JOIN products_positions AS p ON p.id = t.id AND NOT p._is_delete
@@ -235,20 +250,20 @@ END;
 
 UPDATE products AS t
 SET _deleted = f._deleted, _loaded_at = CURRENT_TIMESTAMP
-FROM onceload_flips AS f
+FROM onceload_products_flips AS f
 WHERE t.id = f.id;
 
 -- Count each flip: against the row that caused it or, failing that, as a removal.
-UPDATE onceload_changes AS c
+UPDATE onceload_products_changes AS c
 SET _action = CASE WHEN f._deleted THEN 'delete' ELSE 'update' END
-FROM onceload_flips AS f
+FROM onceload_products_flips AS f
 WHERE c.id = f.id AND c._action = 'unchanged' AND c._is_delete = f._deleted;
 
-INSERT INTO onceload_changes (id, _action)
+INSERT INTO onceload_products_changes (id, _action)
 SELECT f.id, 'remove'
-FROM onceload_flips AS f
+FROM onceload_products_flips AS f
 WHERE f._deleted
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.id = f.id AND c._action IN ('insert', 'delete'));
+  AND NOT EXISTS (SELECT 1 FROM onceload_products_changes AS c WHERE c.id = f.id AND c._action IN ('insert', 'delete'));
 
 -- step: record
 UPDATE onceload_loads AS l
@@ -281,7 +296,7 @@ FROM
       COUNT(CASE WHEN _action = 'remove' THEN 1 END) AS removed,
       COUNT(CASE WHEN _action IN ('unchanged', 'stored') THEN 1 END) AS unchanged,
       COUNT(CASE WHEN _action = 'late' THEN 1 END) AS late
-    FROM onceload_changes
+    FROM onceload_products_changes
   ) AS c
 WHERE l.table_name = 'products' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products');
 

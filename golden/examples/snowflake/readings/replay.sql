@@ -2,14 +2,27 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_readings_batch AS
+SELECT * FROM readings_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_readings_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_readings_kept (_file VARCHAR, _load_id BIGINT);
+CREATE OR REPLACE TEMPORARY TABLE onceload_readings_changes AS
+SELECT *, CAST(NULL AS BIGINT) AS _rank, CAST(NULL AS VARCHAR) AS _action
+FROM onceload_readings_batch
+LIMIT 0;
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'readings';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -47,17 +60,17 @@ UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'readings' AND st
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
-INSERT INTO onceload_batch
+INSERT INTO onceload_readings_batch
 SELECT * FROM readings_typed;
 
-INSERT INTO onceload_bad
+INSERT INTO onceload_readings_bad
 SELECT _file_id, _file, _load_id, _row, _reason
-FROM onceload_batch
+FROM onceload_readings_batch
 WHERE _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_readings_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'readings' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -67,7 +80,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_readings_bad
 ) AS bad
 WHERE f.table_name = 'readings'
   AND f.file_id = bad._file_id
@@ -77,7 +90,7 @@ WHERE f.table_name = 'readings'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'readings' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'readings' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_readings_bad);
 
 INSERT INTO readings_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -88,19 +101,19 @@ SELECT
   CASE WHEN _raw._error IS NULL THEN TO_JSON(OBJECT_CONSTRUCT_KEEP_NULL(_raw.*)) ELSE _raw._extra END,
   CURRENT_TIMESTAMP
 FROM readings_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_readings_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
+INSERT INTO onceload_readings_kept
 SELECT path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'readings' AND status = 'merged';
 
 -- step: compare
 DELETE FROM readings_positions AS p
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_readings_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
 
-INSERT INTO onceload_changes
+INSERT INTO onceload_readings_changes
 SELECT
   w.*,
   CASE
@@ -131,7 +144,7 @@ FROM (
         PARTITION BY site, sensor, channel, measured_at
         ORDER BY _file DESC, _load_id DESC, _row DESC
       ) AS _rank
-    FROM onceload_batch
+    FROM onceload_readings_batch
     WHERE _reason IS NULL
   ) AS ranked
   WHERE _rank = 1
@@ -140,7 +153,7 @@ LEFT JOIN readings AS t ON t.site = w.site AND t.sensor = w.sensor AND COALESCE(
   AND (t.channel IS NULL) = (w.channel IS NULL) AND t.measured_at = w.measured_at
 LEFT JOIN readings_positions AS p ON p.site = w.site AND p.sensor = w.sensor AND COALESCE(p.channel, 0) = COALESCE(w.channel, 0)
   AND (p.channel IS NULL) = (w.channel IS NULL) AND p.measured_at = w.measured_at
-LEFT JOIN onceload_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
+LEFT JOIN onceload_readings_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
 LEFT JOIN onceload_files AS gone
   ON gone.table_name = 'readings'
   AND gone.status IN ('failed', 'withdrawn')
@@ -148,18 +161,18 @@ LEFT JOIN onceload_files AS gone
   AND gone.load_id = t._load_id;
 
 -- A row goes if its version no longer counts and no other has taken its place.
-INSERT INTO onceload_changes (site, sensor, channel, measured_at, _action)
+INSERT INTO onceload_readings_changes (site, sensor, channel, measured_at, _action)
 SELECT t.site, t.sensor, t.channel, t.measured_at, 'remove'
 FROM readings AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_readings_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
   AND NOT EXISTS (SELECT 1 FROM readings_positions AS p WHERE p.site = t.site AND p.sensor = t.sensor AND COALESCE(p.channel, 0) = COALESCE(t.channel, 0)
     AND (p.channel IS NULL) = (t.channel IS NULL) AND p.measured_at = t.measured_at)
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.site = t.site AND c.sensor = t.sensor AND COALESCE(c.channel, 0) = COALESCE(t.channel, 0)
+  AND NOT EXISTS (SELECT 1 FROM onceload_readings_changes AS c WHERE c.site = t.site AND c.sensor = t.sensor AND COALESCE(c.channel, 0) = COALESCE(t.channel, 0)
     AND (c.channel IS NULL) = (t.channel IS NULL) AND c.measured_at = t.measured_at);
 
 -- step: write
 MERGE INTO readings AS t
-USING (SELECT * FROM onceload_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
+USING (SELECT * FROM onceload_readings_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
   ON t.site = c.site AND t.sensor = c.sensor AND COALESCE(t.channel, 0) = COALESCE(c.channel, 0)
     AND (t.channel IS NULL) = (c.channel IS NULL) AND t.measured_at = c.measured_at
 WHEN MATCHED AND c._action <> 'update' THEN DELETE
@@ -186,18 +199,18 @@ SELECT
   measured_at,
   celsius,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_changes
+FROM onceload_readings_changes
 WHERE _action = 'insert';
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM readings_positions AS p
-USING onceload_changes AS c
+USING onceload_readings_changes AS c
 WHERE p.site = c.site AND p.sensor = c.sensor AND COALESCE(p.channel, 0) = COALESCE(c.channel, 0)
   AND (p.channel IS NULL) = (c.channel IS NULL) AND p.measured_at = c.measured_at AND c._action <> 'late';
 
 INSERT INTO readings_positions (site, sensor, channel, measured_at, _file, _row, _load_id, _is_delete)
 SELECT site, sensor, channel, measured_at, _file, _row, _load_id, FALSE
-FROM onceload_changes
+FROM onceload_readings_changes
 WHERE _action = 'unchanged';
 
 -- step: record
@@ -231,7 +244,7 @@ FROM
       COUNT(CASE WHEN _action = 'remove' THEN 1 END) AS removed,
       COUNT(CASE WHEN _action IN ('unchanged', 'stored') THEN 1 END) AS unchanged,
       COUNT(CASE WHEN _action = 'late' THEN 1 END) AS late
-    FROM onceload_changes
+    FROM onceload_readings_changes
   ) AS c
 WHERE l.table_name = 'readings' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'readings');
 

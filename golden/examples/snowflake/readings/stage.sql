@@ -12,3 +12,58 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_files (
   row_count BIGINT,
   error VARCHAR
 );
+
+-- step: read
+-- Reads the stage with COPY. For a folder or URL, onceload run uses its own reader and PUT in place of this step.
+CREATE OR REPLACE FILE FORMAT onceload_readings_format
+  TYPE = CSV
+  COMPRESSION = AUTO
+  ENCODING = 'UTF8'
+  RECORD_DELIMITER = '\n'
+  FIELD_DELIMITER = ';'
+  FIELD_OPTIONALLY_ENCLOSED_BY = '"'
+  ESCAPE = NONE
+  ESCAPE_UNENCLOSED_FIELD = NONE
+  MULTI_LINE = TRUE
+  PARSE_HEADER = FALSE
+  SKIP_HEADER = 0
+  SKIP_BLANK_LINES = TRUE
+  SKIP_BYTE_ORDER_MARK = TRUE
+  TRIM_SPACE = FALSE
+  NULL_IF = ()
+  EMPTY_FIELD_AS_NULL = FALSE
+  ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE
+  REPLACE_INVALID_CHARACTERS = FALSE;
+
+-- Rows as COPY split them, until copy.sql has moved their file.
+CREATE TABLE IF NOT EXISTS onceload_readings_inbox (
+  file_name VARCHAR,
+  content_key VARCHAR,
+  modified_at TIMESTAMP_NTZ,
+  scanned_at TIMESTAMP_LTZ,
+  line BIGINT,
+  piped BOOLEAN,
+  record VARIANT
+);
+
+-- The ledger skips content that it knows, so reading a file twice does no harm.
+COPY INTO onceload_readings_inbox (file_name, content_key, modified_at, scanned_at, line, piped, record)
+FROM (
+  SELECT
+    METADATA$FILENAME, METADATA$FILE_CONTENT_KEY, METADATA$FILE_LAST_MODIFIED, METADATA$START_SCAN_TIME,
+    METADATA$FILE_ROW_NUMBER, FALSE,
+    TO_VARIANT(ARRAY_CONSTRUCT(
+      $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
+      $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36, $37, $38, $39, $40,
+      $41, $42, $43, $44, $45, $46, $47, $48, $49, $50, $51, $52, $53, $54, $55, $56, $57, $58, $59, $60,
+      $61, $62, $63, $64, $65, $66, $67, $68, $69, $70, $71, $72, $73, $74, $75, $76, $77, $78, $79, $80,
+      $81, $82, $83, $84, $85, $86, $87, $88, $89, $90, $91, $92, $93, $94, $95, $96, $97, $98, $99, $100
+    ))
+  FROM @onceload_landing/readings/
+)
+  PATTERN = '.*site=[^/]*/[^/]*[.]csv'
+  FILE_FORMAT = (FORMAT_NAME = 'onceload_readings_format')
+  ON_ERROR = SKIP_FILE
+  LOAD_UNCERTAIN_FILES = TRUE
+  FORCE = FALSE
+  PURGE = FALSE;

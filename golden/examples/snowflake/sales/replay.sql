@@ -2,14 +2,27 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_sales_batch AS
+SELECT * FROM sales_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_sales_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_sales_kept (_file VARCHAR, _load_id BIGINT);
+CREATE OR REPLACE TEMPORARY TABLE onceload_sales_changes AS
+SELECT *, CAST(NULL AS BIGINT) AS _rank, CAST(NULL AS VARCHAR) AS _action
+FROM onceload_sales_batch
+LIMIT 0;
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'sales';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -47,17 +60,17 @@ UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'sales' AND statu
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
-INSERT INTO onceload_batch
+INSERT INTO onceload_sales_batch
 SELECT * FROM sales_typed;
 
-INSERT INTO onceload_bad
+INSERT INTO onceload_sales_bad
 SELECT _file_id, _file, _load_id, _row, _reason
-FROM onceload_batch
+FROM onceload_sales_batch
 WHERE _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_sales_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'sales' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -67,7 +80,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_sales_bad
 ) AS bad
 WHERE f.table_name = 'sales'
   AND f.file_id = bad._file_id
@@ -77,7 +90,7 @@ WHERE f.table_name = 'sales'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'sales' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'sales' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_sales_bad);
 
 INSERT INTO sales_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -88,19 +101,19 @@ SELECT
   CASE WHEN _raw._error IS NULL THEN TO_JSON(OBJECT_CONSTRUCT_KEEP_NULL(_raw.*)) ELSE _raw._extra END,
   CURRENT_TIMESTAMP
 FROM sales_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_sales_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
+INSERT INTO onceload_sales_kept
 SELECT path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'sales' AND status = 'merged';
 
 -- step: compare
 DELETE FROM sales_positions AS p
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_sales_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
 
-INSERT INTO onceload_changes
+INSERT INTO onceload_sales_changes
 SELECT
   w.*,
   CASE
@@ -137,14 +150,14 @@ FROM (
         PARTITION BY order_id
         ORDER BY order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
       ) AS _rank
-    FROM onceload_batch
+    FROM onceload_sales_batch
     WHERE _reason IS NULL
   ) AS ranked
   WHERE _rank = 1
 ) AS w
 LEFT JOIN sales AS t ON t.order_id = w.order_id
 LEFT JOIN sales_positions AS p ON p.order_id = w.order_id
-LEFT JOIN onceload_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
+LEFT JOIN onceload_sales_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
 LEFT JOIN onceload_files AS gone
   ON gone.table_name = 'sales'
   AND gone.status IN ('failed', 'withdrawn')
@@ -152,16 +165,16 @@ LEFT JOIN onceload_files AS gone
   AND gone.load_id = t._load_id;
 
 -- A row goes if its version no longer counts and no other has taken its place.
-INSERT INTO onceload_changes (order_id, _action)
+INSERT INTO onceload_sales_changes (order_id, _action)
 SELECT t.order_id, 'remove'
 FROM sales AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_sales_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
   AND NOT EXISTS (SELECT 1 FROM sales_positions AS p WHERE p.order_id = t.order_id)
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.order_id = t.order_id);
+  AND NOT EXISTS (SELECT 1 FROM onceload_sales_changes AS c WHERE c.order_id = t.order_id);
 
 -- step: write
 MERGE INTO sales AS t
-USING (SELECT * FROM onceload_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
+USING (SELECT * FROM onceload_sales_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
   ON t.order_id = c.order_id
 WHEN MATCHED AND c._action <> 'update' THEN DELETE
 WHEN MATCHED THEN UPDATE SET
@@ -187,17 +200,17 @@ SELECT
   status,
   amount,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_changes
+FROM onceload_sales_changes
 WHERE _action = 'insert';
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM sales_positions AS p
-USING onceload_changes AS c
+USING onceload_sales_changes AS c
 WHERE p.order_id = c.order_id AND c._action <> 'late';
 
 INSERT INTO sales_positions (order_id, order_ts, _file, _row, _load_id, _is_delete)
 SELECT order_id, order_ts, _file, _row, _load_id, _is_delete
-FROM onceload_changes
+FROM onceload_sales_changes
 WHERE _action IN ('unchanged', 'delete');
 
 -- step: record
@@ -231,7 +244,7 @@ FROM
       COUNT(CASE WHEN _action = 'remove' THEN 1 END) AS removed,
       COUNT(CASE WHEN _action IN ('unchanged', 'stored') THEN 1 END) AS unchanged,
       COUNT(CASE WHEN _action = 'late' THEN 1 END) AS late
-    FROM onceload_changes
+    FROM onceload_sales_changes
   ) AS c
 WHERE l.table_name = 'sales' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales');
 

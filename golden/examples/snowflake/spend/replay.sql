@@ -2,14 +2,29 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_batch AS
+SELECT *, CAST(NULL AS BIGINT) AS _place, CAST(NULL AS BOOLEAN) AS _current FROM spend_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_plan AS
+SELECT *, CAST(NULL AS BOOLEAN) AS _pending FROM spend_plan LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_slices AS
+SELECT *, CAST(NULL AS VARCHAR) AS _file, CAST(NULL AS BIGINT) AS _load_id, CAST(NULL AS BOOLEAN) AS _current
+FROM spend_partitions
+LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_kept (_file VARCHAR, _load_id BIGINT, _place BIGINT, _current BOOLEAN);
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'spend';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -51,14 +66,14 @@ WHERE _file_id IN (
 UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'spend' AND status = 'running';
 
 -- step: check
-INSERT INTO onceload_bad
+INSERT INTO onceload_spend_bad
 SELECT _file_id, _file, _load_id, _row, _reason
 FROM spend_typed
 WHERE _status = 'pending' AND _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_spend_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'spend' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -68,7 +83,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_spend_bad
 ) AS bad
 WHERE f.table_name = 'spend'
   AND f.file_id = bad._file_id
@@ -78,7 +93,7 @@ WHERE f.table_name = 'spend'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'spend' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'spend' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_spend_bad);
 
 INSERT INTO spend_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -89,7 +104,7 @@ SELECT
   CASE WHEN _raw._error IS NULL THEN TO_JSON(OBJECT_CONSTRUCT_KEEP_NULL(_raw.*)) ELSE _raw._extra END,
   CURRENT_TIMESTAMP
 FROM spend_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_spend_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 INSERT INTO spend_partitions (day, _file_id, _rows, _merged)
@@ -102,52 +117,52 @@ GROUP BY day, _file_id;
 UPDATE onceload_files SET status = 'held' WHERE table_name = 'spend' AND status = 'pending';
 
 -- step: plan
-INSERT INTO onceload_plan
+INSERT INTO onceload_spend_plan
 SELECT *, _verdict = 'merged' AND _changed AS _pending
 FROM spend_plan;
 
-INSERT INTO onceload_slices
+INSERT INTO onceload_spend_slices
 SELECT
   s.*,
   f._file,
   f._load_id,
   f._current AND f._place = MAX(CASE WHEN f._current THEN f._place END) OVER (PARTITION BY s.day) AS _current
 FROM spend_partitions AS s
-JOIN onceload_plan AS f ON f._file_id = s._file_id;
+JOIN onceload_spend_plan AS f ON f._file_id = s._file_id;
 
 -- A file can regain a partition, when a later snapshot stops counting.
-UPDATE onceload_plan
+UPDATE onceload_spend_plan
 SET _pending = TRUE
-WHERE _file_id IN (SELECT _file_id FROM onceload_slices WHERE _current AND NOT _merged);
+WHERE _file_id IN (SELECT _file_id FROM onceload_spend_slices WHERE _current AND NOT _merged);
 
 SELECT onceload_fail(
   'the table needs rows of the purged file ' || MIN(_file)
   || '; put the purged files back in the landing place and run onceload replay --reread'
 )
-FROM onceload_plan
+FROM onceload_spend_plan
 WHERE _pending AND _purged;
 
 UPDATE onceload_files AS f
 SET status = CASE WHEN p._pending THEN 'pending' ELSE p._verdict END, note = p._note
-FROM onceload_plan AS p
+FROM onceload_spend_plan AS p
 WHERE f.table_name = 'spend' AND f.file_id = p._file_id AND (p._pending OR p._changed);
 
-INSERT INTO onceload_batch
+INSERT INTO onceload_spend_batch
 SELECT r.*, f._place, f._current
 FROM spend_typed AS r
-JOIN onceload_plan AS f ON f._file_id = r._file_id AND f._pending
-JOIN onceload_slices AS s ON s._file_id = r._file_id AND s._current AND s.day = r.day
+JOIN onceload_spend_plan AS f ON f._file_id = r._file_id AND f._pending
+JOIN onceload_spend_slices AS s ON s._file_id = r._file_id AND s._current AND s.day = r.day
 WHERE r._reason IS NULL;
 
 UPDATE spend_partitions AS p
 SET _merged = s._current
-FROM onceload_slices AS s
+FROM onceload_spend_slices AS s
 WHERE s._file_id = p._file_id AND s.day = p.day AND p._merged <> s._current;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
-SELECT _file, _load_id, _place, _current FROM onceload_plan WHERE _verdict = 'merged' AND NOT _pending;
+INSERT INTO onceload_spend_kept
+SELECT _file, _load_id, _place, _current FROM onceload_spend_plan WHERE _verdict = 'merged' AND NOT _pending;
 
 -- step: write
 UPDATE onceload_loads AS l
@@ -155,11 +170,11 @@ SET deleted = gone.found, removed = gone.found
 FROM (
   SELECT COUNT(*) AS found
   FROM spend AS t
-  WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+  WHERE NOT EXISTS (SELECT 1 FROM onceload_spend_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
     OR EXISTS (
       SELECT 1
-      FROM onceload_slices AS g
-      JOIN onceload_plan AS f ON f._file_id = g._file_id
+      FROM onceload_spend_slices AS g
+      JOIN onceload_spend_plan AS f ON f._file_id = g._file_id
       WHERE g._file = t._file AND g._load_id = t._load_id
         AND g.day = t.day
         AND g._merged
@@ -169,11 +184,11 @@ FROM (
 WHERE l.table_name = 'spend' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'spend');
 
 DELETE FROM spend AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_spend_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
   OR EXISTS (
     SELECT 1
-    FROM onceload_slices AS g
-    JOIN onceload_plan AS f ON f._file_id = g._file_id
+    FROM onceload_spend_slices AS g
+    JOIN onceload_spend_plan AS f ON f._file_id = g._file_id
     WHERE g._file = t._file AND g._load_id = t._load_id
       AND g.day = t.day
       AND g._merged
@@ -191,7 +206,7 @@ SELECT
   campaign,
   cost,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_batch
+FROM onceload_spend_batch
 WHERE _reason IS NULL;
 
 -- step: record
@@ -220,7 +235,7 @@ FROM
     SELECT
       COUNT(*) AS taken,
       0 AS released
-    FROM onceload_batch
+    FROM onceload_spend_batch
   ) AS b
 WHERE l.table_name = 'spend' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'spend');
 

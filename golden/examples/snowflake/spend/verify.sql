@@ -2,17 +2,24 @@
 -- Lists what is wrong with spend. Between the two steps onceload verify runs replay.sql,
 -- and afterwards rolls it back, so the second step shows where the table differs from what raw implies.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_before (id VARCHAR, label VARCHAR, state VARCHAR, stored_checksum VARCHAR, true_checksum VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_spend_findings (problem VARCHAR, subject VARCHAR);
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'spend';
 
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
+
 -- step: before
-INSERT INTO onceload_before
+INSERT INTO onceload_spend_before
 SELECT
   _file || ':' || _load_id || ':' || _row AS id,
   _file || ' row ' || _row AS label,
@@ -26,14 +33,14 @@ SELECT
   ) AS true_checksum
 FROM spend;
 
-INSERT INTO onceload_findings
+INSERT INTO onceload_spend_findings
 SELECT 'appears more than once' AS problem, MIN(label) AS subject
-FROM onceload_before
+FROM onceload_spend_before
 GROUP BY id
 HAVING COUNT(*) > 1
 UNION ALL
 SELECT 'does not match its checksum', label
-FROM onceload_before
+FROM onceload_spend_before
 WHERE stored_checksum <> true_checksum
 UNION ALL
 SELECT 'has other raw rows than the ledger counts', f.path
@@ -55,7 +62,7 @@ WHERE f.table_name = 'spend'
   AND f.rejected_count <> COALESCE(r.found, 0);
 
 -- step: after
-SELECT problem, subject FROM onceload_findings
+SELECT problem, subject FROM onceload_spend_findings
 UNION
 SELECT
   CASE
@@ -64,7 +71,7 @@ SELECT
     ELSE 'differs from what raw implies'
   END,
   COALESCE(stored.label, implied.label)
-FROM onceload_before AS stored
+FROM onceload_spend_before AS stored
 FULL JOIN (
   SELECT
     _file || ':' || _load_id || ':' || _row AS id,

@@ -14,6 +14,7 @@ CREATE TABLE IF NOT EXISTS users (
   _checksum VARCHAR NOT NULL
 );
 COMMENT ON COLUMN users.email IS '[pii]';
+ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS users_raw (
@@ -28,7 +29,9 @@ CREATE TABLE IF NOT EXISTS users_raw (
   _error VARCHAR
 );
 COMMENT ON COLUMN users_raw.email IS '[pii]';
+ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true';
 COMMENT ON COLUMN users_raw._extra IS '[pii]';
+ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true';
 
 -- Quarantined rows, each with its reason.
 CREATE TABLE IF NOT EXISTS users_rejects (
@@ -40,6 +43,7 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _loaded_at TIMESTAMP_TZ NOT NULL
 );
 COMMENT ON COLUMN users_rejects._record IS '[pii]';
+ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true';
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
@@ -68,6 +72,7 @@ CREATE TABLE IF NOT EXISTS users_history (
   _checksum VARCHAR NOT NULL
 );
 COMMENT ON COLUMN users_history.email IS '[pii]';
+ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true';
 
 -- The winner for each key and point in time, from which the history is worked out.
 CREATE TABLE IF NOT EXISTS users_versions (
@@ -83,3 +88,4 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _is_delete BOOLEAN NOT NULL
 );
 COMMENT ON COLUMN users_versions.email IS '[pii]';
+ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true';

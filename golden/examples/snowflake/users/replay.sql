@@ -2,14 +2,36 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_users_batch AS
+SELECT * FROM users_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_users_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_users_kept (_file VARCHAR, _load_id BIGINT);
+CREATE OR REPLACE TEMPORARY TABLE onceload_users_changes AS
+SELECT *, CAST(NULL AS BIGINT) AS _rank, CAST(NULL AS VARCHAR) AS _action
+FROM onceload_users_batch
+LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_users_intervals (
+  id BIGINT,
+  email VARCHAR,
+  city VARCHAR,
+  active BOOLEAN,
+  updated_at TIMESTAMP_TZ,
+  _valid_from TIMESTAMP_TZ, _valid_to TIMESTAMP_TZ,
+  _file VARCHAR, _row BIGINT, _load_id BIGINT, _checksum VARCHAR
+);
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'users';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -47,17 +69,17 @@ UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'users' AND statu
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
-INSERT INTO onceload_batch
+INSERT INTO onceload_users_batch
 SELECT * FROM users_typed;
 
-INSERT INTO onceload_bad
+INSERT INTO onceload_users_bad
 SELECT _file_id, _file, _load_id, _row, _reason
-FROM onceload_batch
+FROM onceload_users_batch
 WHERE _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_users_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'users' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -67,7 +89,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_users_bad
 ) AS bad
 WHERE f.table_name = 'users'
   AND f.file_id = bad._file_id
@@ -77,7 +99,7 @@ WHERE f.table_name = 'users'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'users' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'users' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_users_bad);
 
 INSERT INTO users_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -88,19 +110,19 @@ SELECT
   _raw._extra,
   CURRENT_TIMESTAMP
 FROM users_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_users_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
+INSERT INTO onceload_users_kept
 SELECT path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'users' AND status = 'merged';
 
 -- step: compare
 DELETE FROM users_positions AS p
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_users_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
 
-INSERT INTO onceload_changes
+INSERT INTO onceload_users_changes
 SELECT
   w.*,
   CASE
@@ -136,14 +158,14 @@ FROM (
         PARTITION BY id
         ORDER BY updated_at DESC, _file DESC, _load_id DESC, _row DESC
       ) AS _rank
-    FROM onceload_batch
+    FROM onceload_users_batch
     WHERE _reason IS NULL
   ) AS ranked
   WHERE _rank = 1
 ) AS w
 LEFT JOIN users AS t ON t.id = w.id
 LEFT JOIN users_positions AS p ON p.id = w.id
-LEFT JOIN onceload_kept AS tk ON tk._file = t.src_file_name AND tk._load_id = t._load_id
+LEFT JOIN onceload_users_kept AS tk ON tk._file = t.src_file_name AND tk._load_id = t._load_id
 LEFT JOIN onceload_files AS gone
   ON gone.table_name = 'users'
   AND gone.status IN ('failed', 'withdrawn')
@@ -151,16 +173,16 @@ LEFT JOIN onceload_files AS gone
   AND gone.load_id = t._load_id;
 
 -- A row goes if its version no longer counts and no other has taken its place.
-INSERT INTO onceload_changes (id, _action)
+INSERT INTO onceload_users_changes (id, _action)
 SELECT t.id, 'remove'
 FROM users AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t.src_file_name AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_users_kept AS k WHERE k._file = t.src_file_name AND k._load_id = t._load_id)
   AND NOT EXISTS (SELECT 1 FROM users_positions AS p WHERE p.id = t.id)
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.id = t.id);
+  AND NOT EXISTS (SELECT 1 FROM onceload_users_changes AS c WHERE c.id = t.id);
 
 -- step: write
 MERGE INTO users AS t
-USING (SELECT * FROM onceload_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
+USING (SELECT * FROM onceload_users_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
   ON t.id = c.id
 WHEN MATCHED AND c._action <> 'update' THEN DELETE
 WHEN MATCHED THEN UPDATE SET
@@ -189,22 +211,22 @@ SELECT
   active,
   updated_at,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_changes
+FROM onceload_users_changes
 WHERE _action = 'insert';
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM users_positions AS p
-USING onceload_changes AS c
+USING onceload_users_changes AS c
 WHERE p.id = c.id AND c._action <> 'late';
 
 INSERT INTO users_positions (id, updated_at, _file, _row, _load_id, _is_delete)
 SELECT id, updated_at, _file, _row, _load_id, FALSE
-FROM onceload_changes
+FROM onceload_users_changes
 WHERE _action = 'unchanged';
 
 -- step: history
 DELETE FROM users_versions AS v
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = v._file AND k._load_id = v._load_id);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_users_kept AS k WHERE k._file = v._file AND k._load_id = v._load_id);
 
 INSERT INTO users_versions (
   id,
@@ -221,7 +243,7 @@ SELECT
   active,
   updated_at,
   _file, _row, _load_id, _checksum, FALSE
-FROM onceload_batch
+FROM onceload_users_batch
 WHERE _reason IS NULL;
 
 -- Of a key's versions at one point in time, only the winner counts.
@@ -234,14 +256,14 @@ USING (
       ORDER BY updated_at DESC, _file DESC, _load_id DESC, _row DESC
     ) AS _rank
   FROM users_versions AS v
-  WHERE EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.id = v.id)
+  WHERE EXISTS (SELECT 1 FROM onceload_users_changes AS c WHERE c.id = v.id)
 ) AS ranked
 WHERE ranked._rank > 1
   AND ranked.id = v.id
   AND ranked._file = v._file AND ranked._load_id = v._load_id
   AND ranked._row = v._row;
 
-INSERT INTO onceload_intervals
+INSERT INTO onceload_users_intervals
 WITH dated AS (
   SELECT
     v.*,
@@ -306,7 +328,7 @@ SELECT
   active,
   updated_at,
   _valid_from, _valid_to, _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_intervals AS i
+FROM onceload_users_intervals AS i
 WHERE NOT EXISTS (SELECT 1 FROM users_history AS h WHERE h.id = i.id AND h._valid_from = i._valid_from);
 
 -- step: record
@@ -340,7 +362,7 @@ FROM
       COUNT(CASE WHEN _action = 'remove' THEN 1 END) AS removed,
       COUNT(CASE WHEN _action IN ('unchanged', 'stored') THEN 1 END) AS unchanged,
       COUNT(CASE WHEN _action = 'late' THEN 1 END) AS late
-    FROM onceload_changes
+    FROM onceload_users_changes
   ) AS c
 WHERE l.table_name = 'users' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users');
 

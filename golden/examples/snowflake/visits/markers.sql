@@ -8,14 +8,28 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_markers (
   document VARCHAR
 );
 
--- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+-- step: read
+-- From the stage, after stage.sql. For a folder or URL, onceload run uses its own reader in place of this step.
+INSERT INTO onceload_stage_markers (marker, document)
+SELECT path, CASE WHEN COUNT(*) = 1 THEN MIN(CASE WHEN TYPEOF(GET(document, 'files')) = 'ARRAY' THEN TO_JSON(document) END) END
+FROM (
+  SELECT onceload_staged_path(METADATA$FILENAME, GET_STAGE_LOCATION(@onceload_landing)) AS path, $1 AS document
+  FROM @onceload_landing/clinic/_batches/ (FILE_FORMAT => 'onceload_visits_marker_format', PATTERN => '.*[^/]*[.]json')
+) AS found
+WHERE REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0
+GROUP BY path;
 
-BEGIN TRANSACTION;
+-- step: prepare
+-- A failed statement must end the transaction, or COMMIT would keep the work of the others.
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'visits';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: count
 -- A marker that has counted stays as it was. Until then its newest content holds.
@@ -41,7 +55,7 @@ SELECT
   FALSE
 FROM (
   SELECT m.marker, m.document, TO_JSON(e.value) AS listing, e.index + 1 AS place
-  FROM onceload_stage_markers AS m, LATERAL FLATTEN(GET(PARSE_JSON(m.document), 'files')) AS e
+  FROM onceload_stage_markers AS m, LATERAL FLATTEN(INPUT => GET(TRY_PARSE_JSON(m.document, 'd'), 'files')) AS e
 ) AS listed;
 
 UPDATE onceload_markers AS m

@@ -2,14 +2,29 @@
 -- Takes every retained raw row through today's spec, as if its file had just arrived.
 -- What came from purged files stays as it is.
 
+-- step: prepare
 -- A failed statement must end the transaction, or COMMIT would keep the work of the others.
-ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE TIMEZONE = 'UTC' USE_CACHED_RESULT = FALSE;
 
-BEGIN TRANSACTION;
+-- DDL would commit, so the work tables are made first.
+CREATE OR REPLACE TEMPORARY TABLE onceload_visits_batch AS
+SELECT *, CAST(NULL AS BIGINT) AS _place, CAST(NULL AS BOOLEAN) AS _current FROM visits_typed LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_visits_bad (_file_id BIGINT, _file VARCHAR, _load_id BIGINT, _row BIGINT, _reason VARCHAR);
+CREATE OR REPLACE TEMPORARY TABLE onceload_visits_plan AS
+SELECT *, CAST(NULL AS BOOLEAN) AS _pending FROM visits_plan LIMIT 0;
+CREATE OR REPLACE TEMPORARY TABLE onceload_visits_kept (_file VARCHAR, _load_id BIGINT, _place BIGINT, _current BOOLEAN);
+CREATE OR REPLACE TEMPORARY TABLE onceload_visits_changes AS
+SELECT *, CAST(NULL AS BIGINT) AS _rank, CAST(NULL AS VARCHAR) AS _action
+FROM onceload_visits_batch
+LIMIT 0;
 
 -- step: lock
+BEGIN TRANSACTION;
+
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'visits';
+
+SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -46,14 +61,14 @@ WHERE f.table_name = 'visits'
 UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'visits' AND status = 'running';
 
 -- step: check
-INSERT INTO onceload_bad
+INSERT INTO onceload_visits_bad
 SELECT _file_id, _file, _load_id, _row, _reason
 FROM visits_typed
 WHERE _status = 'pending' AND _reason IS NOT NULL;
 
 UPDATE onceload_files AS f
 SET rejected_count = bad.found
-FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_bad GROUP BY _file_id) AS bad
+FROM (SELECT _file_id, COUNT(*) AS found FROM onceload_visits_bad GROUP BY _file_id) AS bad
 WHERE f.table_name = 'visits' AND f.file_id = bad._file_id;
 
 UPDATE onceload_files AS f
@@ -63,7 +78,7 @@ SET
     || bad._row || ': ' || bad._reason
 FROM (
   SELECT _file_id, _row, _reason, ROW_NUMBER() OVER (PARTITION BY _file_id ORDER BY _row) AS _rank
-  FROM onceload_bad
+  FROM onceload_visits_bad
 ) AS bad
 WHERE f.table_name = 'visits'
   AND f.file_id = bad._file_id
@@ -73,7 +88,7 @@ WHERE f.table_name = 'visits'
 -- The file may be gone by now, so its rows are not given up without a decision.
 SELECT onceload_fail(MIN(path || ': ' || note) || '; mend the spec, raise max_rejects or unload the file')
 FROM onceload_files
-WHERE table_name = 'visits' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_bad);
+WHERE table_name = 'visits' AND status = 'failed' AND file_id IN (SELECT _file_id FROM onceload_visits_bad);
 
 INSERT INTO visits_rejects (_file, _row, _load_id, _reason, _record, _loaded_at)
 SELECT
@@ -84,51 +99,51 @@ SELECT
   CASE WHEN _raw._error IS NULL THEN TO_JSON(OBJECT_CONSTRUCT_KEEP_NULL(_raw.*)) ELSE _raw._extra END,
   CURRENT_TIMESTAMP
 FROM visits_raw AS _raw
-JOIN onceload_bad AS bad USING (_file_id, _row)
+JOIN onceload_visits_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL;
 
 -- visits_plan decides whether these files count.
 UPDATE onceload_files SET status = 'held' WHERE table_name = 'visits' AND status = 'pending';
 
 -- step: plan
-INSERT INTO onceload_plan
+INSERT INTO onceload_visits_plan
 SELECT *, _verdict = 'merged' AND _changed AS _pending
 FROM visits_plan;
 
 -- When a merged file stops counting, versions that it displaced may win again.
-UPDATE onceload_plan
+UPDATE onceload_visits_plan
 SET _pending = TRUE
 WHERE _verdict = 'merged'
-  AND EXISTS (SELECT 1 FROM onceload_plan WHERE _status = 'merged' AND _changed);
+  AND EXISTS (SELECT 1 FROM onceload_visits_plan WHERE _status = 'merged' AND _changed);
 
 SELECT onceload_fail(
   'the table needs rows of the purged file ' || MIN(_file)
   || '; put the purged files back in the landing place and run onceload replay --reread'
 )
-FROM onceload_plan
+FROM onceload_visits_plan
 WHERE _pending AND _purged;
 
 UPDATE onceload_files AS f
 SET status = CASE WHEN p._pending THEN 'pending' ELSE p._verdict END, note = p._note
-FROM onceload_plan AS p
+FROM onceload_visits_plan AS p
 WHERE f.table_name = 'visits' AND f.file_id = p._file_id AND (p._pending OR p._changed);
 
-INSERT INTO onceload_batch
+INSERT INTO onceload_visits_batch
 SELECT r.*, f._place, f._current
 FROM visits_typed AS r
-JOIN onceload_plan AS f ON f._file_id = r._file_id AND f._pending
+JOIN onceload_visits_plan AS f ON f._file_id = r._file_id AND f._pending
 WHERE r._reason IS NULL;
 
 -- step: kept
 -- The files whose rows stand as they are. What came from any other has no claim to its place.
-INSERT INTO onceload_kept
-SELECT _file, _load_id, _place, _current FROM onceload_plan WHERE _verdict = 'merged' AND NOT _pending;
+INSERT INTO onceload_visits_kept
+SELECT _file, _load_id, _place, _current FROM onceload_visits_plan WHERE _verdict = 'merged' AND NOT _pending;
 
 -- step: compare
 DELETE FROM visits_positions AS p
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
+WHERE NOT EXISTS (SELECT 1 FROM onceload_visits_kept AS k WHERE k._file = p._file AND k._load_id = p._load_id);
 
-INSERT INTO onceload_changes
+INSERT INTO onceload_visits_changes
 SELECT
   w.*,
   CASE
@@ -160,15 +175,15 @@ FROM (
         PARTITION BY id
         ORDER BY _place DESC, _row DESC
       ) AS _rank
-    FROM onceload_batch
+    FROM onceload_visits_batch
     WHERE _reason IS NULL
   ) AS ranked
   WHERE _rank = 1
 ) AS w
 LEFT JOIN visits AS t ON t.id = w.id
 LEFT JOIN visits_positions AS p ON p.id = w.id
-LEFT JOIN onceload_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
-LEFT JOIN onceload_kept AS pk ON pk._file = p._file AND pk._load_id = p._load_id
+LEFT JOIN onceload_visits_kept AS tk ON tk._file = t._file AND tk._load_id = t._load_id
+LEFT JOIN onceload_visits_kept AS pk ON pk._file = p._file AND pk._load_id = p._load_id
 LEFT JOIN onceload_files AS gone
   ON gone.table_name = 'visits'
   AND gone.status IN ('failed', 'withdrawn')
@@ -176,16 +191,16 @@ LEFT JOIN onceload_files AS gone
   AND gone.load_id = t._load_id;
 
 -- A row goes if its version no longer counts and no other has taken its place.
-INSERT INTO onceload_changes (id, _action)
+INSERT INTO onceload_visits_changes (id, _action)
 SELECT t.id, 'remove'
 FROM visits AS t
-WHERE NOT EXISTS (SELECT 1 FROM onceload_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
+WHERE NOT EXISTS (SELECT 1 FROM onceload_visits_kept AS k WHERE k._file = t._file AND k._load_id = t._load_id)
   AND NOT EXISTS (SELECT 1 FROM visits_positions AS p WHERE p.id = t.id)
-  AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.id = t.id);
+  AND NOT EXISTS (SELECT 1 FROM onceload_visits_changes AS c WHERE c.id = t.id);
 
 -- step: write
 MERGE INTO visits AS t
-USING (SELECT * FROM onceload_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
+USING (SELECT * FROM onceload_visits_changes WHERE _action IN ('update', 'delete', 'remove')) AS c
   ON t.id = c.id
 WHEN MATCHED AND c._action <> 'update' THEN DELETE
 WHEN MATCHED THEN UPDATE SET
@@ -208,17 +223,17 @@ SELECT
   visited_on,
   status,
   _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
-FROM onceload_changes
+FROM onceload_visits_changes
 WHERE _action = 'insert';
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM visits_positions AS p
-USING onceload_changes AS c
+USING onceload_visits_changes AS c
 WHERE p.id = c.id AND c._action <> 'late';
 
 INSERT INTO visits_positions (id, _file, _row, _load_id, _is_delete)
 SELECT id, _file, _row, _load_id, _is_delete
-FROM onceload_changes
+FROM onceload_visits_changes
 WHERE _action IN ('unchanged', 'delete');
 
 -- step: record
@@ -252,7 +267,7 @@ FROM
     SELECT
       COUNT(*) AS taken,
       0 AS released
-    FROM onceload_batch
+    FROM onceload_visits_batch
   ) AS b,
   (
     SELECT
@@ -263,7 +278,7 @@ FROM
       COUNT(CASE WHEN _action = 'remove' THEN 1 END) AS removed,
       COUNT(CASE WHEN _action IN ('unchanged', 'stored') THEN 1 END) AS unchanged,
       COUNT(CASE WHEN _action = 'late' THEN 1 END) AS late
-    FROM onceload_changes
+    FROM onceload_visits_changes
   ) AS c
 WHERE l.table_name = 'visits' AND l.status = 'copied' AND l.load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'visits');
 

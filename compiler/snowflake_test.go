@@ -1,0 +1,39 @@
+package compiler_test
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/onceload/onceload/compiler"
+)
+
+const continuous = `dialects: [snowflake]
+schema: analytics
+staging_schema: staging
+snowflake: {continuous: true, warehouse: loading, notification_integration: landing_events, pii_role: pii_reader}
+`
+
+func TestGoldenContinuous(t *testing.T) {
+	in := examples(t)
+	in.Settings = []byte(continuous)
+	in.Specs = slices.DeleteFunc(in.Specs, func(f compiler.File) bool {
+		return !strings.Contains(string(f.Content), "table: sales\n") && !strings.Contains(string(f.Content), "markers:")
+	})
+	assertFolder(t, "continuous", slices.DeleteFunc(compile(t, in).Files, func(f compiler.File) bool {
+		return !slices.Contains([]string{"setup.sql", "stage.sql", "pipe.sql", "task.sql"}, path.Base(f.Path))
+	}))
+}
+
+func TestWhatAPipeCannotHonourIsRefused(t *testing.T) {
+	for _, key := range []string{"ready_file: _SUCCESS", "null_if: [NA]", "encoding: macintosh", "quote: '~'"} {
+		spec := "table: t\nwrite: append\nsource: {path: t/*.csv, format: csv, " + key + "}\ncolumns: [{name: a, type: string}]\n"
+		in := compiler.Input{Settings: []byte(continuous), Specs: []compiler.File{{Path: "specs/t.yaml", Content: []byte(spec)}}}
+		out, err := compiler.Compile(in)
+		name, _, _ := strings.Cut(key, ":")
+		if err != nil || !out.Failed() || !strings.Contains(out.Diagnostics[0].Message, name) {
+			t.Errorf("%s: %v %v", key, err, out.Diagnostics)
+		}
+	}
+}
