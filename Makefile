@@ -23,7 +23,7 @@ test: build
 	$(GO_TEST) ./...
 
 test-s3: build
-	PATH="$$(scripts/tool seaweedfs):$$PATH" $(GO_TEST) -tags s3 -run S3 ./internal/landing ./tests
+	PATH="$$(scripts/tool seaweedfs):$$PATH" $(GO_TEST) -tags s3 -run S3 ./internal/landing ./tests/operating
 
 test-postgres-18: build
 	ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres-18)" go test -count=1 ./tests/...
