@@ -70,10 +70,13 @@ CREATE TABLE onceload_markers (
 -- Reading values. DuckDB's own casts round, wrap and guess, so each is guarded.
 -- Every function gives NULL for text that does not fit exactly.
 
+-- Looking at the two ends costs a tenth of what TRIM does.
+CREATE OR REPLACE MACRO onceload_trim(v) AS CASE WHEN v LIKE ' %' OR v LIKE '% ' THEN TRIM(v, ' ') ELSE v END;
+
 -- A number without its exponent, digit for digit.
 CREATE OR REPLACE MACRO onceload_to_plain(v) AS CASE
   WHEN NOT regexp_matches(v, '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?$') OR strlen(v) > 400 THEN NULL
-  WHEN NOT regexp_matches(v, '[eE]') THEN v
+  WHEN NOT regexp_matches(v, '[eE]') THEN regexp_replace(v, '^([+-]?)[.]', '\10.')
   ELSE list_transform(
     [regexp_extract(v, '^([+-]?)([0-9]*)[.]?([0-9]*)[eE](.*)$', ['sign', 'whole', 'part', 'shift'])],
     lambda n: n.sign || regexp_replace(
@@ -138,10 +141,21 @@ CREATE OR REPLACE MACRO onceload_to_timestamptz(v, zone) AS CASE
   ELSE timezone(zone, onceload_to_timestamp(v))
 END;
 
--- DuckDB's parser also takes NaN and trailing commas, which are not JSON.
+-- Each round takes away the innermost pairs of brackets.
+CREATE OR REPLACE MACRO onceload_too_deep(brackets) AS CASE
+  WHEN strlen(brackets) <= 2 * 200 THEN FALSE
+  ELSE list_reduce(repeat(['[]'], 200), lambda rest, pair: replace(rest, pair, ''), brackets) <> ''
+END;
+
+-- DuckDB's parser also takes NaN and trailing commas, which are not JSON, and more than other engines can store.
 CREATE OR REPLACE MACRO onceload_to_json(v) AS CASE
   WHEN NOT json_valid(v) OR contains(replace(v, '\\', ''), '\u0000') THEN NULL
-  WHEN regexp_matches(regexp_replace(v, '"([^"\\]|\\.)*"', '""', 'g'), '(?i),\s*[\]}]|nan|inf|e[+-]?[0-9]{4}') THEN NULL
+  WHEN list_transform(
+    [regexp_replace(v, '"([^"\\]|\\.)*"', '""', 'g')],
+    lambda bare: regexp_matches(bare, '(?i),\s*[\]}]|nan|inf')
+      OR regexp_matches(bare, '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}')
+      OR onceload_too_deep(translate(regexp_replace(bare, '[^][{}]+', '', 'g'), '{}', '[]'))
+  )[1] THEN NULL
   ELSE CAST(v AS JSON)
 END;
 
@@ -186,11 +200,11 @@ CREATE OR REPLACE MACRO onceload_is_placeholder(v) AS v IN ('__debezium_unavaila
 CREATE OR REPLACE MACRO onceload_is_base64(v) AS regexp_matches(v, '^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$');
 
 -- Checksums, version 1: tag=value; for each value that is not NULL, text with its length in bytes first.
-CREATE OR REPLACE MACRO onceload_encode_string(tag, v) AS COALESCE(tag || '=' || strlen(v) || ':' || v || ';', '');
+CREATE OR REPLACE MACRO onceload_encode_string(tag, v) AS CASE WHEN v IS NULL THEN '' ELSE concat(tag || '=', strlen(v), ':', v, ';') END;
 CREATE OR REPLACE MACRO onceload_encode_integer(tag, v) AS COALESCE(tag || '=' || v || ';', '');
 CREATE OR REPLACE MACRO onceload_encode_decimal(tag, v) AS COALESCE(tag || '=' || CASE
   WHEN v = trunc(v) THEN CAST(CAST(v AS HUGEINT) AS VARCHAR)
-  WHEN abs(v) < 1 THEN CASE WHEN v < 0 THEN '-0.' ELSE '0.' END || rtrim(split_part(CAST(v AS VARCHAR), '.', 2), '0')
+  WHEN trunc(v) = 0 THEN CASE WHEN v < 0 THEN '-0.' ELSE '0.' END || rtrim(split_part(CAST(v AS VARCHAR), '.', 2), '0')
   ELSE rtrim(CAST(v AS VARCHAR), '0')
 END || ';', '');
 CREATE OR REPLACE MACRO onceload_encode_float(tag, v) AS COALESCE(tag || '=' || v || ';', '');
@@ -202,14 +216,18 @@ CREATE OR REPLACE MACRO onceload_encode_json(tag, v) AS onceload_encode_string(t
 
 -- Fields of a JSON record, by key or dotted path. DuckDB would pass numbers through a float,
 -- so they travel as strings that start with a NUL, which no loaded record holds.
+CREATE OR REPLACE MACRO onceload_without_numbers(record) AS replace(replace(replace(
+  regexp_replace(record, '("(?:[^"\\]|\\.)*")|(-?[0-9][0-9.eE+-]*)', '\1' || chr(1) || '\2' || chr(2), 'g'),
+  chr(1) || chr(2), ''), chr(1), '"\u0000'), chr(2), '"');
+
+CREATE OR REPLACE MACRO onceload_with_numbers(v) AS regexp_replace(CAST(v AS VARCHAR), '"\\u0000([^"]*)"', '\1', 'g');
+
+CREATE OR REPLACE MACRO onceload_pointer(path, separator := '.') AS
+  '/' || replace(replace(replace(path, '~', '~0'), '/', '~1'), separator, '/');
+
 CREATE OR REPLACE MACRO onceload_json_field(record, path) AS list_transform(
-  [replace(replace(replace(
-    regexp_replace(record, '("(?:[^"\\]|\\.)*")|(-?[0-9][0-9.eE+-]*)', '\1' || chr(1) || '\2' || chr(2), 'g'),
-    chr(1) || chr(2), ''), chr(1), '"\u0000'), chr(2), '"')],
-  lambda r: NULLIF(regexp_replace(CAST(COALESCE(
-    json_extract(r, '/' || replace(replace(path, '~', '~0'), '/', '~1')),
-    json_extract(r, '/' || replace(replace(replace(path, '~', '~0'), '/', '~1'), '.', '/'))
-  ) AS VARCHAR), '"\\u0000([^"]*)"', '\1', 'g'), 'null')
+  [onceload_without_numbers(record)],
+  lambda r: NULLIF(onceload_with_numbers(COALESCE(json_extract(r, onceload_pointer(path, '/')), json_extract(r, onceload_pointer(path)))), 'null')
 )[1];
 
 CREATE OR REPLACE MACRO onceload_field(record, path) AS list_transform(
@@ -285,11 +303,11 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.id, ' '), '') AS id,
-    NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
-    NULLIF(TRIM(_raw.amt, ' '), '') AS amt,
-    NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    NULLIF(onceload_trim(_raw.id), '') AS id,
+    NULLIF(onceload_trim(_raw.ts), '') AS ts,
+    NULLIF(onceload_trim(_raw.amt), '') AS amt,
+    NULLIF(onceload_trim(_raw.zip), '') AS zip,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -370,4 +388,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', 'ef59632298b7689ac88128bbd4b5bac8', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_orders.sql', '5d4256445b503b0d32bdb3f803e8d55a', CURRENT_TIMESTAMP;

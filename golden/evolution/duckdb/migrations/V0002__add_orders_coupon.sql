@@ -26,12 +26,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.id, ' '), '') AS id,
-    NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
+    NULLIF(onceload_trim(_raw.id), '') AS id,
+    NULLIF(onceload_trim(_raw.ts), '') AS ts,
     NULLIF(_raw.coupon, '') AS coupon,
-    NULLIF(TRIM(_raw.amt, ' '), '') AS amt,
-    NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    NULLIF(onceload_trim(_raw.amt), '') AS amt,
+    NULLIF(onceload_trim(_raw.zip), '') AS zip,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -104,4 +104,4 @@ FROM (
 WHERE _rank = 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', '413b7ce8afbebac3dd44a5cae69af5e1', CURRENT_TIMESTAMP;
+SELECT 2, 'V0002__add_orders_coupon.sql', '97aa3bc05ae5730082a8b91cfbbcd709', CURRENT_TIMESTAMP;

@@ -40,12 +40,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.id, ' '), '') AS id,
-    NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
+    NULLIF(onceload_trim(_raw.id), '') AS id,
+    NULLIF(onceload_trim(_raw.ts), '') AS ts,
     NULLIF(_raw.coupon, '') AS coupon,
-    COALESCE(NULLIF(TRIM(_raw.amount, ' '), ''), NULLIF(TRIM(_raw.amt, ' '), '')) AS amount,
-    NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    COALESCE(NULLIF(onceload_trim(_raw.amount), ''), NULLIF(onceload_trim(_raw.amt), '')) AS amount,
+    NULLIF(onceload_trim(_raw.zip), '') AS zip,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -129,4 +129,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', 'b5780a0543ebe2ba4675855d3a2d1f6a', CURRENT_TIMESTAMP;
+SELECT 3, 'V0003__alter_orders.sql', '5036be343d66732738f89b7fbe73fb32', CURRENT_TIMESTAMP;

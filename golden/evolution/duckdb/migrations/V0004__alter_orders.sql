@@ -46,11 +46,11 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.id, ' '), '') AS id,
-    NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
-    COALESCE(NULLIF(TRIM(_raw.amount, ' '), ''), NULLIF(TRIM(_raw.amt, ' '), '')) AS amount,
+    NULLIF(onceload_trim(_raw.id), '') AS id,
+    NULLIF(onceload_trim(_raw.ts), '') AS ts,
+    COALESCE(NULLIF(onceload_trim(_raw.amount), ''), NULLIF(onceload_trim(_raw.amt), '')) AS amount,
     NULLIF(_raw.zip, '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -129,4 +129,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 4, 'V0004__alter_orders.sql', '1b104bddc67faed7b5669aaf3722cd05', CURRENT_TIMESTAMP;
+SELECT 4, 'V0004__alter_orders.sql', 'fc7b123b0810187231404545810317ea', CURRENT_TIMESTAMP;

@@ -72,12 +72,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.id, ' '), '') AS id,
-    NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
-    COALESCE(NULLIF(TRIM(_raw.amount, ' '), ''), NULLIF(TRIM(_raw.amt, ' '), '')) AS amount,
+    NULLIF(onceload_trim(_raw.id), '') AS id,
+    NULLIF(onceload_trim(_raw.ts), '') AS ts,
+    COALESCE(NULLIF(onceload_trim(_raw.amount), ''), NULLIF(onceload_trim(_raw.amt), '')) AS amount,
     NULLIF(_raw.zip, '') AS zip,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -160,4 +160,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', 'f6cdd4d743a39563ea82559cf8dcd952', CURRENT_TIMESTAMP;
+SELECT 5, 'V0005__alter_sales.sql', 'c5c007ab15e03f1e60c14b3fb0c511ab', CURRENT_TIMESTAMP;

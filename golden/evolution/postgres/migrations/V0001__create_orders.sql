@@ -114,6 +114,8 @@ END;
 
 CREATE OR REPLACE FUNCTION onceload_to_boolean(v TEXT) RETURNS BOOLEAN LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE
+  WHEN v = 'false' THEN FALSE
+  WHEN v = 'true' THEN TRUE
   WHEN lower(v COLLATE "C") IN ('false', 'f', 'no', 'n', '0') THEN FALSE
   WHEN lower(v COLLATE "C") IN ('true', 't', 'yes', 'y', '1') THEN TRUE
 END;
@@ -132,9 +134,24 @@ RETURN CASE
     THEN onceload_make_date(CAST(string_to_array(replace(v, '/', '-'), '-') AS INTEGER[]))
 END;
 
+-- Whether v is 2025-01-28 10:00:00 or like it, on a day that every month has. One regular expression would take twice as long.
+CREATE OR REPLACE FUNCTION onceload_is_plain_timestamp(v TEXT) RETURNS BOOLEAN LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (
+    v LIKE '____-__-__ __:__:__' AND v !~ '[^0-9: -]' AND v NOT LIKE '% % %'
+    OR v LIKE '____-__-__T__:__:__' AND v !~ '[^0-9:T-]' AND v NOT LIKE '%T%T%'
+  )
+  AND v NOT LIKE '%-%-%-%' AND v NOT LIKE '%:%:%:%'
+  AND v NOT LIKE '0%' AND v NOT LIKE '%-00%'
+  AND substr(v, 6, 2) COLLATE "C" <= '12'
+  AND substr(v, 9, 2) COLLATE "C" <= '28'
+  AND substr(v, 12, 2) COLLATE "C" <= '23'
+  AND substr(v, 15, 1) COLLATE "C" <= '5'
+  AND substr(v, 18, 1) COLLATE "C" <= '5';
+
 -- An offset is converted to UTC, and a fraction cut to microseconds.
 CREATE OR REPLACE FUNCTION onceload_to_timestamp(v TEXT) RETURNS TIMESTAMP LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE
+  WHEN onceload_is_plain_timestamp(v) THEN CAST(v AS TIMESTAMP)
   WHEN v ~ '^[12][0-9][0-9][0-9]-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?Z?$'
     THEN CAST(v AS TIMESTAMP)
   WHEN v ~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$'
@@ -149,10 +166,24 @@ END;
 CREATE OR REPLACE FUNCTION onceload_to_timestamptz(v TEXT, zone TEXT) RETURNS TIMESTAMPTZ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN onceload_to_timestamp(v) AT TIME ZONE CASE WHEN zone = 'UTC' OR v ~ ':.*[ZzC+-]' THEN 'UTC' ELSE zone END;
 
+-- Limits on numbers and nesting keep to what every engine can store.
 CREATE OR REPLACE FUNCTION onceload_to_json(v TEXT) RETURNS JSONB LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+  bare TEXT;
 BEGIN
-  IF v ~ '[eE][+-]?[0-9]{4}' AND regexp_replace(v, E'"([^"\\\\]|\\\\.)*"', '""', 'g') ~ '[eE][+-]?[0-9]{4}' THEN
-    RETURN NULL;
+  IF v ~ '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}' OR octet_length(v) - octet_length(replace(replace(v, '[', ''), '{', '')) > 200 THEN
+    bare := regexp_replace(v, E'"([^"\\\\]|\\\\.)*"', '""', 'g');
+    IF bare ~ '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}' THEN
+      RETURN NULL;
+    END IF;
+    -- Each round takes away the innermost pairs of brackets.
+    bare := translate(regexp_replace(bare, '[^][{}]+', '', 'g'), '{}', '[]');
+    FOR depth IN 1..200 LOOP
+      bare := replace(bare, '[]', '');
+    END LOOP;
+    IF bare <> '' THEN
+      RETURN NULL;
+    END IF;
   END IF;
   RETURN CAST(v AS JSONB);
 EXCEPTION WHEN data_exception THEN
@@ -227,7 +258,9 @@ CREATE OR REPLACE FUNCTION onceload_encode_date(tag TEXT, v DATE) RETURNS TEXT L
 RETURN onceload_encode_integer(tag, v - DATE '1970-01-01');
 
 CREATE OR REPLACE FUNCTION onceload_encode_timestamp(tag TEXT, v TIMESTAMP) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
-RETURN onceload_encode_integer(tag, CAST(EXTRACT(EPOCH FROM v) * 1000000 AS BIGINT));
+RETURN onceload_encode_integer(
+  tag, (CAST(v AS DATE) - DATE '1970-01-01') * 86400000000 + CAST(date_part('epoch', CAST(v AS TIME)) * 1000000 AS BIGINT)
+);
 
 CREATE OR REPLACE FUNCTION onceload_encode_timestamptz(tag TEXT, v TIMESTAMPTZ) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
 RETURN onceload_encode_integer(tag, CAST(EXTRACT(EPOCH FROM v) * 1000000 AS BIGINT));
@@ -247,6 +280,22 @@ RETURN '{' || CAST(to_json(name) AS TEXT) || ':' || CAST(to_json(v) AS TEXT) || 
 
 CREATE OR REPLACE FUNCTION onceload_seconds_ago(n BIGINT) RETURNS TIMESTAMPTZ LANGUAGE sql
 RETURN clock_timestamp() - make_interval(secs => n);
+
+-- The planner cannot know how many raw rows are new. Left alone, it parses millions of them on one core.
+-- These settings last until the next call, or the end of the transaction.
+CREATE OR REPLACE FUNCTION onceload_favor_parallel(wanted BOOLEAN) RETURNS BIGINT LANGUAGE sql
+RETURN (
+  SELECT COUNT(set_config(name, CASE WHEN wanted THEN setting END, TRUE))
+  FROM (
+    VALUES
+      ('enable_nestloop', 'off'),
+      ('enable_mergejoin', 'off'),
+      ('cpu_tuple_cost', '10'),
+      ('parallel_tuple_cost', '0'),
+      ('min_parallel_index_scan_size', '0'),
+      ('min_parallel_table_scan_size', '0')
+  ) AS settings (name, setting)
+);
 
 -- Stops the script, unless the message is NULL.
 CREATE OR REPLACE FUNCTION onceload_fail(message TEXT) RETURNS VOID LANGUAGE plpgsql STRICT AS $$
@@ -336,22 +385,22 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'orders' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.id, ' '), '') AS id,
     NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
     NULLIF(TRIM(_raw.amt, ' '), '') AS amt,
     NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM orders_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -367,7 +416,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -396,7 +444,10 @@ SELECT
     WHEN zip IS NULL AND zip_text IS NOT NULL
       THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
@@ -425,4 +476,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '45fe6f17971e8839eb3148aeee08e22a', clock_timestamp();
+SELECT 1, 'V0001__create_orders.sql', 'a3da3b1f44aece5e3c3236095da045d7', clock_timestamp();

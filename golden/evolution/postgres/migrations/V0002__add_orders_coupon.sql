@@ -37,23 +37,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'orders' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.id, ' '), '') AS id,
     NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
     NULLIF(_raw.coupon, '') AS coupon,
     NULLIF(TRIM(_raw.amt, ' '), '') AS amt,
     NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM orders_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -70,7 +70,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -101,7 +100,10 @@ SELECT
     WHEN zip IS NULL AND zip_text IS NOT NULL
       THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
@@ -121,4 +123,4 @@ WHERE _rank = 1;
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', 'c2352510bb53d00a7976b342dbca98d5', clock_timestamp();
+SELECT 2, 'V0002__add_orders_coupon.sql', 'f6491b1b7111a780e322d07a40c319d8', clock_timestamp();

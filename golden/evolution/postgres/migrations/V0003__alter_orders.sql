@@ -55,23 +55,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'orders' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.id, ' '), '') AS id,
     NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
     NULLIF(_raw.coupon, '') AS coupon,
     COALESCE(NULLIF(TRIM(_raw.amount, ' '), ''), NULLIF(TRIM(_raw.amt, ' '), '')) AS amount,
     NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM orders_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -88,7 +88,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -119,7 +118,10 @@ SELECT
     WHEN zip IS NULL AND zip_text IS NOT NULL
       THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
@@ -150,4 +152,4 @@ LIMIT 1;
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', '0304ec9a54cd573231f142fc25d7eeca', clock_timestamp();
+SELECT 3, 'V0003__alter_orders.sql', 'b0ef07151e5b7869bf902b984dc7a84d', clock_timestamp();

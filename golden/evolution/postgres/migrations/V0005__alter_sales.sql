@@ -78,23 +78,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'sales' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.id, ' '), '') AS id,
     NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
     COALESCE(NULLIF(TRIM(_raw.amount, ' '), ''), NULLIF(TRIM(_raw.amt, ' '), '')) AS amount,
     NULLIF(_raw.zip, '') AS zip,
     COALESCE(LOWER(TRIM(_raw.op, ' ') COLLATE "C") IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM sales_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -110,7 +110,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -141,7 +140,10 @@ SELECT
       THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW sales_dedup AS
@@ -172,4 +174,4 @@ LIMIT 1;
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', '1d33ff0df15a7cf785d6b759c4877ad7', clock_timestamp();
+SELECT 5, 'V0005__alter_sales.sql', '1d9cd175f38e20d3966de2531cf34a36', clock_timestamp();

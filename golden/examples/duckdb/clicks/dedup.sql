@@ -13,13 +13,13 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    TRIM(_raw.ts, ' ') AS clicked_at_text,
+    onceload_trim(_raw.ts) AS clicked_at_text,
     COALESCE(
-      onceload_from_epoch(TRIM(_raw.ts, ' '), 1000000),
-      TRIM(_raw.ts, ' ')
+      onceload_from_epoch(onceload_trim(_raw.ts), 1000000),
+      onceload_trim(_raw.ts)
     ) AS clicked_at,
     _raw.page AS page,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -78,10 +78,13 @@ CREATE TABLE onceload_markers (
 -- Reading values. DuckDB's own casts round, wrap and guess, so each is guarded.
 -- Every function gives NULL for text that does not fit exactly.
 
+-- Looking at the two ends costs a tenth of what TRIM does.
+CREATE OR REPLACE MACRO onceload_trim(v) AS CASE WHEN v LIKE ' %' OR v LIKE '% ' THEN TRIM(v, ' ') ELSE v END;
+
 -- A number without its exponent, digit for digit.
 CREATE OR REPLACE MACRO onceload_to_plain(v) AS CASE
   WHEN NOT regexp_matches(v, '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?$') OR strlen(v) > 400 THEN NULL
-  WHEN NOT regexp_matches(v, '[eE]') THEN v
+  WHEN NOT regexp_matches(v, '[eE]') THEN regexp_replace(v, '^([+-]?)[.]', '\10.')
   ELSE list_transform(
     [regexp_extract(v, '^([+-]?)([0-9]*)[.]?([0-9]*)[eE](.*)$', ['sign', 'whole', 'part', 'shift'])],
     lambda n: n.sign || regexp_replace(
@@ -146,10 +149,21 @@ CREATE OR REPLACE MACRO onceload_to_timestamptz(v, zone) AS CASE
   ELSE timezone(zone, onceload_to_timestamp(v))
 END;
 
--- DuckDB's parser also takes NaN and trailing commas, which are not JSON.
+-- Each round takes away the innermost pairs of brackets.
+CREATE OR REPLACE MACRO onceload_too_deep(brackets) AS CASE
+  WHEN strlen(brackets) <= 2 * 200 THEN FALSE
+  ELSE list_reduce(repeat(['[]'], 200), lambda rest, pair: replace(rest, pair, ''), brackets) <> ''
+END;
+
+-- DuckDB's parser also takes NaN and trailing commas, which are not JSON, and more than other engines can store.
 CREATE OR REPLACE MACRO onceload_to_json(v) AS CASE
   WHEN NOT json_valid(v) OR contains(replace(v, '\\', ''), '\u0000') THEN NULL
-  WHEN regexp_matches(regexp_replace(v, '"([^"\\]|\\.)*"', '""', 'g'), '(?i),\s*[\]}]|nan|inf|e[+-]?[0-9]{4}') THEN NULL
+  WHEN list_transform(
+    [regexp_replace(v, '"([^"\\]|\\.)*"', '""', 'g')],
+    lambda bare: regexp_matches(bare, '(?i),\s*[\]}]|nan|inf')
+      OR regexp_matches(bare, '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}')
+      OR onceload_too_deep(translate(regexp_replace(bare, '[^][{}]+', '', 'g'), '{}', '[]'))
+  )[1] THEN NULL
   ELSE CAST(v AS JSON)
 END;
 
@@ -194,11 +208,11 @@ CREATE OR REPLACE MACRO onceload_is_placeholder(v) AS v IN ('__debezium_unavaila
 CREATE OR REPLACE MACRO onceload_is_base64(v) AS regexp_matches(v, '^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$');
 
 -- Checksums, version 1: tag=value; for each value that is not NULL, text with its length in bytes first.
-CREATE OR REPLACE MACRO onceload_encode_string(tag, v) AS COALESCE(tag || '=' || strlen(v) || ':' || v || ';', '');
+CREATE OR REPLACE MACRO onceload_encode_string(tag, v) AS CASE WHEN v IS NULL THEN '' ELSE concat(tag || '=', strlen(v), ':', v, ';') END;
 CREATE OR REPLACE MACRO onceload_encode_integer(tag, v) AS COALESCE(tag || '=' || v || ';', '');
 CREATE OR REPLACE MACRO onceload_encode_decimal(tag, v) AS COALESCE(tag || '=' || CASE
   WHEN v = trunc(v) THEN CAST(CAST(v AS HUGEINT) AS VARCHAR)
-  WHEN abs(v) < 1 THEN CASE WHEN v < 0 THEN '-0.' ELSE '0.' END || rtrim(split_part(CAST(v AS VARCHAR), '.', 2), '0')
+  WHEN trunc(v) = 0 THEN CASE WHEN v < 0 THEN '-0.' ELSE '0.' END || rtrim(split_part(CAST(v AS VARCHAR), '.', 2), '0')
   ELSE rtrim(CAST(v AS VARCHAR), '0')
 END || ';', '');
 CREATE OR REPLACE MACRO onceload_encode_float(tag, v) AS COALESCE(tag || '=' || v || ';', '');
@@ -210,14 +224,18 @@ CREATE OR REPLACE MACRO onceload_encode_json(tag, v) AS onceload_encode_string(t
 
 -- Fields of a JSON record, by key or dotted path. DuckDB would pass numbers through a float,
 -- so they travel as strings that start with a NUL, which no loaded record holds.
+CREATE OR REPLACE MACRO onceload_without_numbers(record) AS replace(replace(replace(
+  regexp_replace(record, '("(?:[^"\\]|\\.)*")|(-?[0-9][0-9.eE+-]*)', '\1' || chr(1) || '\2' || chr(2), 'g'),
+  chr(1) || chr(2), ''), chr(1), '"\u0000'), chr(2), '"');
+
+CREATE OR REPLACE MACRO onceload_with_numbers(v) AS regexp_replace(CAST(v AS VARCHAR), '"\\u0000([^"]*)"', '\1', 'g');
+
+CREATE OR REPLACE MACRO onceload_pointer(path, separator := '.') AS
+  '/' || replace(replace(replace(path, '~', '~0'), '/', '~1'), separator, '/');
+
 CREATE OR REPLACE MACRO onceload_json_field(record, path) AS list_transform(
-  [replace(replace(replace(
-    regexp_replace(record, '("(?:[^"\\]|\\.)*")|(-?[0-9][0-9.eE+-]*)', '\1' || chr(1) || '\2' || chr(2), 'g'),
-    chr(1) || chr(2), ''), chr(1), '"\u0000'), chr(2), '"')],
-  lambda r: NULLIF(regexp_replace(CAST(COALESCE(
-    json_extract(r, '/' || replace(replace(path, '~', '~0'), '/', '~1')),
-    json_extract(r, '/' || replace(replace(replace(path, '~', '~0'), '/', '~1'), '.', '/'))
-  ) AS VARCHAR), '"\\u0000([^"]*)"', '\1', 'g'), 'null')
+  [onceload_without_numbers(record)],
+  lambda r: NULLIF(onceload_with_numbers(COALESCE(json_extract(r, onceload_pointer(path, '/')), json_extract(r, onceload_pointer(path)))), 'null')
 )[1];
 
 CREATE OR REPLACE MACRO onceload_field(record, path) AS list_transform(
@@ -716,13 +734,13 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    TRIM(_raw.ts, ' ') AS clicked_at_text,
+    onceload_trim(_raw.ts) AS clicked_at_text,
     COALESCE(
-      onceload_from_epoch(TRIM(_raw.ts, ' '), 1000000),
-      TRIM(_raw.ts, ' ')
+      onceload_from_epoch(onceload_trim(_raw.ts), 1000000),
+      onceload_trim(_raw.ts)
     ) AS clicked_at,
     _raw.page AS page,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -782,14 +800,14 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.customer_no, ' '), '') AS customer_id,
+    NULLIF(onceload_trim(_raw.customer_no), '') AS customer_id,
     NULLIF(_raw.tier, '') AS tier,
     NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__') AS dumped_on_text,
     COALESCE(
       SPLIT_PART(onceload_from_format(NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\3|\2|\1'), ' ', 1),
       NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__')
     ) AS dumped_on,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -961,12 +979,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    CASE WHEN TRIM(_raw."select", ' ') NOT IN ('n''a', '\') THEN TRIM(_raw."select", ' ') END AS "select",
+    CASE WHEN onceload_trim(_raw."select") NOT IN ('n''a', '\') THEN onceload_trim(_raw."select") END AS "select",
     CASE WHEN _raw.buyer_s_name NOT IN ('n''a', '\') THEN _raw.buyer_s_name END AS "user",
     CASE WHEN _raw.gr_e_cm NOT IN ('n''a', '\') THEN _raw.gr_e_cm END AS "offset",
-    CASE WHEN TRIM(_raw."at", ' ') NOT IN ('n''a', '\') THEN TRIM(_raw."at", ' ') END AS "at",
+    CASE WHEN onceload_trim(_raw."at") NOT IN ('n''a', '\') THEN onceload_trim(_raw."at") END AS "at",
     CASE WHEN _raw.at_42ad37 NOT IN ('n''a', '\') THEN _raw.at_42ad37 END AS at_text,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1054,18 +1072,18 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    COALESCE(TRIM(_raw.after_id, ' '), TRIM(_raw.before_id, ' ')) AS id,
+    COALESCE(onceload_trim(_raw.after_id), onceload_trim(_raw.before_id)) AS id,
     _raw.after_name AS name,
-    TRIM(_raw.after_price, ' ') AS price,
-    TRIM(_raw.after_tags, ' ') AS tags,
-    TRIM(_raw.source_ts_ms, ' ') AS changed_at_text,
+    onceload_trim(_raw.after_price) AS price,
+    onceload_trim(_raw.after_tags) AS tags,
+    onceload_trim(_raw.source_ts_ms) AS changed_at_text,
     COALESCE(
-      onceload_from_epoch(TRIM(_raw.source_ts_ms, ' '), 1000),
-      TRIM(_raw.source_ts_ms, ' ')
+      onceload_from_epoch(onceload_trim(_raw.source_ts_ms), 1000),
+      onceload_trim(_raw.source_ts_ms)
     ) AS changed_at,
-    TRIM(_raw.source_lsn, ' ') AS lsn,
+    onceload_trim(_raw.source_lsn) AS lsn,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1182,16 +1200,16 @@ delivered AS (
   SELECT
     NULLIF(f.site_in_path, '__HIVE_DEFAULT_PARTITION__') AS site,
     NULLIF(_raw.sensor, '') AS sensor,
-    NULLIF(TRIM(_raw.channel, ' '), '') AS channel_text,
-    onceload_plain_number(NULLIF(TRIM(_raw.channel, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS channel,
-    NULLIF(TRIM(_raw.measured_at, ' '), '') AS measured_at_text,
+    NULLIF(onceload_trim(_raw.channel), '') AS channel_text,
+    onceload_plain_number(NULLIF(onceload_trim(_raw.channel), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS channel,
+    NULLIF(onceload_trim(_raw.measured_at), '') AS measured_at_text,
     COALESCE(
-      onceload_from_format(NULLIF(TRIM(_raw.measured_at, ' '), ''), '^([0-9]{1,2})[.](1[0-2]|0?[1-9])[.]([0-9]{4}) ([0-9]{1,2}):([0-9]{2})$', '\3|\2|\1|\4|\5'),
-      NULLIF(TRIM(_raw.measured_at, ' '), '')
+      onceload_from_format(NULLIF(onceload_trim(_raw.measured_at), ''), '^([0-9]{1,2})[.](1[0-2]|0?[1-9])[.]([0-9]{4}) ([0-9]{1,2}):([0-9]{2})$', '\3|\2|\1|\4|\5'),
+      NULLIF(onceload_trim(_raw.measured_at), '')
     ) AS measured_at,
-    NULLIF(TRIM(_raw.celsius, ' '), '') AS celsius_text,
-    onceload_plain_number(NULLIF(TRIM(_raw.celsius, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
-    f._file_id,
+    NULLIF(onceload_trim(_raw.celsius), '') AS celsius_text,
+    onceload_plain_number(NULLIF(onceload_trim(_raw.celsius), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1276,11 +1294,11 @@ WITH pending AS (
 delivered AS (
   SELECT
     NULLIF(_raw.order_id, '') AS order_id,
-    NULLIF(TRIM(_raw.order_ts, ' '), '') AS order_ts,
+    NULLIF(onceload_trim(_raw.order_ts), '') AS order_ts,
     NULLIF(_raw.status, '') AS status,
-    NULLIF(TRIM(_raw.amount, ' '), '') AS amount,
+    NULLIF(onceload_trim(_raw.amount), '') AS amount,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1374,11 +1392,11 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.day, ' '), '') AS day,
+    NULLIF(onceload_trim(_raw.day), '') AS day,
     NULLIF(_raw.campaign, '') AS campaign,
-    NULLIF(TRIM(_raw.cost, ' '), '') AS cost_text,
-    onceload_plain_number(NULLIF(TRIM(_raw.cost, ' '), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
-    f._file_id,
+    NULLIF(onceload_trim(_raw.cost), '') AS cost_text,
+    onceload_plain_number(NULLIF(onceload_trim(_raw.cost), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -1468,11 +1486,19 @@ slices AS (
   GROUP BY s.day, parts.place
 ),
 growth AS (
-  SELECT _place, _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows
+  SELECT
+    _place,
+    _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows,
+    _rows - COALESCE(MAX(_rows) OVER (PARTITION BY day ORDER BY _place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS _least
   FROM slices
 ),
 totals AS (
-  SELECT whole.place, whole.turn, SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows
+  -- valid_rows takes all earlier snapshots to count. least_growth holds even if some were refused.
+  SELECT
+    whole.place,
+    whole.turn,
+    SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows,
+    COALESCE(SUM(growth._least), 0) AS least_growth
   FROM whole
   LEFT JOIN growth ON growth._place = whole.place
   GROUP BY whole.place, whole.turn
@@ -1484,10 +1510,10 @@ walk (place, turn, offered, kept) AS (
   SELECT
     s.place,
     s.turn,
-    s.valid_rows,
+    GREATEST(s.valid_rows, walk.kept + s.least_growth),
     CASE
-      WHEN walk.kept >= 1000 AND (walk.kept - s.valid_rows) * 100 > walk.kept * 50 THEN walk.kept
-      ELSE s.valid_rows
+      WHEN walk.kept >= 1000 AND (walk.kept - GREATEST(s.valid_rows, walk.kept + s.least_growth)) * 100 > walk.kept * 50 THEN walk.kept
+      ELSE GREATEST(s.valid_rows, walk.kept + s.least_growth)
     END
   FROM walk
   JOIN totals AS s ON s.turn = walk.turn + 1
@@ -1562,12 +1588,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    TRIM(_raw.id, ' ') AS id,
+    onceload_trim(_raw.id) AS id,
     _raw.email AS email,
     _raw.address_city AS city,
-    TRIM(_raw.active, ' ') AS active,
-    TRIM(_raw.updated_at, ' ') AS updated_at,
-    f._file_id,
+    onceload_trim(_raw.active) AS active,
+    onceload_trim(_raw.updated_at) AS updated_at,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1680,10 +1706,10 @@ WITH pending AS (
 delivered AS (
   SELECT
     _raw.row_id AS id,
-    TRIM(_raw.visited_on, ' ') AS visited_on,
+    onceload_trim(_raw.visited_on) AS visited_on,
     _raw.status AS status,
     COALESCE(LOWER(TRIM(_raw.deleted, ' ')) IN ('true'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -1811,4 +1837,4 @@ FROM (
 WHERE _rank = 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '5b3dc0acef7cbfd75a25974dbdbd183b', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_9_tables.sql', '668c673d29c253f37286f1af175e6c01', CURRENT_TIMESTAMP;

@@ -13,12 +13,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    CASE WHEN TRIM(_raw."select", ' ') NOT IN ('n''a', '\') THEN TRIM(_raw."select", ' ') END AS "select",
+    CASE WHEN onceload_trim(_raw."select") NOT IN ('n''a', '\') THEN onceload_trim(_raw."select") END AS "select",
     CASE WHEN _raw.buyer_s_name NOT IN ('n''a', '\') THEN _raw.buyer_s_name END AS "user",
     CASE WHEN _raw.gr_e_cm NOT IN ('n''a', '\') THEN _raw.gr_e_cm END AS "offset",
-    CASE WHEN TRIM(_raw."at", ' ') NOT IN ('n''a', '\') THEN TRIM(_raw."at", ' ') END AS "at",
+    CASE WHEN onceload_trim(_raw."at") NOT IN ('n''a', '\') THEN onceload_trim(_raw."at") END AS "at",
     CASE WHEN _raw.at_42ad37 NOT IN ('n''a', '\') THEN _raw.at_42ad37 END AS at_text,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -13,18 +13,18 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    COALESCE(TRIM(_raw.after_id, ' '), TRIM(_raw.before_id, ' ')) AS id,
+    COALESCE(onceload_trim(_raw.after_id), onceload_trim(_raw.before_id)) AS id,
     _raw.after_name AS name,
-    TRIM(_raw.after_price, ' ') AS price,
-    TRIM(_raw.after_tags, ' ') AS tags,
-    TRIM(_raw.source_ts_ms, ' ') AS changed_at_text,
+    onceload_trim(_raw.after_price) AS price,
+    onceload_trim(_raw.after_tags) AS tags,
+    onceload_trim(_raw.source_ts_ms) AS changed_at_text,
     COALESCE(
-      onceload_from_epoch(TRIM(_raw.source_ts_ms, ' '), 1000),
-      TRIM(_raw.source_ts_ms, ' ')
+      onceload_from_epoch(onceload_trim(_raw.source_ts_ms), 1000),
+      onceload_trim(_raw.source_ts_ms)
     ) AS changed_at,
-    TRIM(_raw.source_lsn, ' ') AS lsn,
+    onceload_trim(_raw.source_lsn) AS lsn,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

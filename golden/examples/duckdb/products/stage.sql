@@ -19,8 +19,15 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_files (
 CREATE OR REPLACE TEMPORARY TABLE onceload_stage_rows AS
 SELECT getvariable('file') AS path, row_number() OVER () AS _row, _record
 FROM (
-  SELECT CAST(json AS VARCHAR) AS _record
-  FROM read_json_objects(regexp_replace(getvariable('landing') || '/' || getvariable('file'), '[*?[]', '[\0]', 'g'), format = 'auto', hive_partitioning = false)
+  -- Kafka Connect may wrap each record.
+  SELECT CASE
+    WHEN list_sort(json_keys(_record)) IN (['payload'], ['payload', 'schema']) THEN onceload_json_field(_record, 'payload')
+    ELSE _record
+  END AS _record
+  FROM (
+    SELECT CAST(json AS VARCHAR) AS _record
+    FROM read_json_objects(regexp_replace(getvariable('landing') || '/' || getvariable('file'), '[*?[]', '[\0]', 'g'), format = 'auto', hive_partitioning = false)
+  )
 )
 WHERE _record <> 'null';
 

@@ -19,16 +19,16 @@ delivered AS (
   SELECT
     NULLIF(f.site_in_path, '__HIVE_DEFAULT_PARTITION__') AS site,
     NULLIF(_raw.sensor, '') AS sensor,
-    NULLIF(TRIM(_raw.channel, ' '), '') AS channel_text,
-    onceload_plain_number(NULLIF(TRIM(_raw.channel, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS channel,
-    NULLIF(TRIM(_raw.measured_at, ' '), '') AS measured_at_text,
+    NULLIF(onceload_trim(_raw.channel), '') AS channel_text,
+    onceload_plain_number(NULLIF(onceload_trim(_raw.channel), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS channel,
+    NULLIF(onceload_trim(_raw.measured_at), '') AS measured_at_text,
     COALESCE(
-      onceload_from_format(NULLIF(TRIM(_raw.measured_at, ' '), ''), '^([0-9]{1,2})[.](1[0-2]|0?[1-9])[.]([0-9]{4}) ([0-9]{1,2}):([0-9]{2})$', '\3|\2|\1|\4|\5'),
-      NULLIF(TRIM(_raw.measured_at, ' '), '')
+      onceload_from_format(NULLIF(onceload_trim(_raw.measured_at), ''), '^([0-9]{1,2})[.](1[0-2]|0?[1-9])[.]([0-9]{4}) ([0-9]{1,2}):([0-9]{2})$', '\3|\2|\1|\4|\5'),
+      NULLIF(onceload_trim(_raw.measured_at), '')
     ) AS measured_at,
-    NULLIF(TRIM(_raw.celsius, ' '), '') AS celsius_text,
-    onceload_plain_number(NULLIF(TRIM(_raw.celsius, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
-    f._file_id,
+    NULLIF(onceload_trim(_raw.celsius), '') AS celsius_text,
+    onceload_plain_number(NULLIF(onceload_trim(_raw.celsius), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -14,11 +14,11 @@ WITH pending AS (
 delivered AS (
   SELECT
     NULLIF(_raw.order_id, '') AS order_id,
-    NULLIF(TRIM(_raw.order_ts, ' '), '') AS order_ts,
+    NULLIF(onceload_trim(_raw.order_ts), '') AS order_ts,
     NULLIF(_raw.status, '') AS status,
-    NULLIF(TRIM(_raw.amount, ' '), '') AS amount,
+    NULLIF(onceload_trim(_raw.amount), '') AS amount,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

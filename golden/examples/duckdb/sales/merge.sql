@@ -183,3 +183,12 @@ DROP TABLE onceload_failed;
 DROP TABLE onceload_changes;
 
 COMMIT;
+
+-- step: report
+-- For an engine's own client, which would not look in the ledger.
+SELECT onceload_fail(MIN(path || ' did not load: ' || note))
+FROM onceload_files
+WHERE table_name = 'sales'
+  AND path = getvariable('file')
+  AND status IN ('failed', 'refused')
+  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales');

@@ -14,11 +14,11 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    NULLIF(TRIM(_raw.day, ' '), '') AS day,
+    NULLIF(onceload_trim(_raw.day), '') AS day,
     NULLIF(_raw.campaign, '') AS campaign,
-    NULLIF(TRIM(_raw.cost, ' '), '') AS cost_text,
-    onceload_plain_number(NULLIF(TRIM(_raw.cost, ' '), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
-    f._file_id,
+    NULLIF(onceload_trim(_raw.cost), '') AS cost_text,
+    onceload_plain_number(NULLIF(onceload_trim(_raw.cost), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -108,11 +108,19 @@ slices AS (
   GROUP BY s.day, parts.place
 ),
 growth AS (
-  SELECT _place, _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows
+  SELECT
+    _place,
+    _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows,
+    _rows - COALESCE(MAX(_rows) OVER (PARTITION BY day ORDER BY _place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS _least
   FROM slices
 ),
 totals AS (
-  SELECT whole.place, whole.turn, SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows
+  -- valid_rows takes all earlier snapshots to count. least_growth holds even if some were refused.
+  SELECT
+    whole.place,
+    whole.turn,
+    SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows,
+    COALESCE(SUM(growth._least), 0) AS least_growth
   FROM whole
   LEFT JOIN growth ON growth._place = whole.place
   GROUP BY whole.place, whole.turn
@@ -124,10 +132,10 @@ walk (place, turn, offered, kept) AS (
   SELECT
     s.place,
     s.turn,
-    s.valid_rows,
+    GREATEST(s.valid_rows, walk.kept + s.least_growth),
     CASE
-      WHEN walk.kept >= 1000 AND (walk.kept - s.valid_rows) * 100 > walk.kept * 50 THEN walk.kept
-      ELSE s.valid_rows
+      WHEN walk.kept >= 1000 AND (walk.kept - GREATEST(s.valid_rows, walk.kept + s.least_growth)) * 100 > walk.kept * 50 THEN walk.kept
+      ELSE GREATEST(s.valid_rows, walk.kept + s.least_growth)
     END
   FROM walk
   JOIN totals AS s ON s.turn = walk.turn + 1

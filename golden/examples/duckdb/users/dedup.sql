@@ -13,12 +13,12 @@ WITH pending AS (
 ),
 delivered AS (
   SELECT
-    TRIM(_raw.id, ' ') AS id,
+    onceload_trim(_raw.id) AS id,
     _raw.email AS email,
     _raw.address_city AS city,
-    TRIM(_raw.active, ' ') AS active,
-    TRIM(_raw.updated_at, ' ') AS updated_at,
-    f._file_id,
+    onceload_trim(_raw.active) AS active,
+    onceload_trim(_raw.updated_at) AS updated_at,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -19,10 +19,20 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_files (
 CREATE OR REPLACE TEMPORARY TABLE onceload_stage_rows AS
 SELECT getvariable('file') AS path, row_number() OVER () AS _row, _record
 FROM (
-  SELECT onceload_json_field(list, CAST(unnest(range(CAST(json_array_length(list) AS BIGINT))) AS VARCHAR)) AS _record
+  -- Kafka Connect may wrap each record.
+  SELECT CASE
+    WHEN list_sort(json_keys(_record)) IN (['payload'], ['payload', 'schema']) THEN onceload_json_field(_record, 'payload')
+    ELSE _record
+  END AS _record
   FROM (
-    SELECT COALESCE(onceload_json_field(CAST(json AS VARCHAR), 'data'), error('the file has no records')) AS list
-    FROM read_json_objects(regexp_replace(getvariable('landing') || '/' || getvariable('file'), '[*?[]', '[\0]', 'g'), format = 'unstructured', hive_partitioning = false)
+    SELECT onceload_with_numbers(unnest(CAST(list AS JSON[]))) AS _record
+    FROM (
+      SELECT COALESCE(
+        json_extract(onceload_without_numbers(CAST(json AS VARCHAR)), onceload_pointer('data')),
+        error('the file has nothing at source.records')
+      ) AS list
+      FROM read_json_objects(regexp_replace(getvariable('landing') || '/' || getvariable('file'), '[*?[]', '[\0]', 'g'), format = 'unstructured', hive_partitioning = false)
+    )
   )
 )
 WHERE _record <> 'null';

@@ -15,10 +15,10 @@ WITH pending AS (
 delivered AS (
   SELECT
     _raw.row_id AS id,
-    TRIM(_raw.visited_on, ' ') AS visited_on,
+    onceload_trim(_raw.visited_on) AS visited_on,
     _raw.status AS status,
     COALESCE(LOWER(TRIM(_raw.deleted, ' ')) IN ('true'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,

@@ -12,6 +12,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'clicks' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     TRIM(_raw.ts, ' ') AS clicked_at_text,
     COALESCE(
@@ -19,17 +20,16 @@ delivered AS (
       TRIM(_raw.ts, ' ')
     ) AS clicked_at,
     _raw.page AS page,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM clicks_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_timestamp(d.clicked_at) AS clicked_at,
     d.clicked_at_text,
@@ -41,7 +41,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   clicked_at,
@@ -62,7 +61,10 @@ SELECT
     WHEN clicked_at IS NULL AND clicked_at_text IS NOT NULL
       THEN 'clicked_at is not a timestamp in the format epoch_s; found: ' || LEFT(clicked_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
 CREATE OR REPLACE VIEW clicks_dedup AS

@@ -7,12 +7,11 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 -- Overlapping loads of this table take turns.
 SELECT pg_advisory_xact_lock(1869505381, CAST(CAST(CAST('clicks_raw' AS regclass) AS oid) AS integer));
 
--- The planner cannot know how many rows are new. Left alone, it compiles plans for a few and parses millions on one core.
+-- Compiling plans takes longer than a small load does, and a small sample tells enough of a work table.
 SET LOCAL jit = off;
-SET LOCAL parallel_tuple_cost = 0;
-SET LOCAL parallel_setup_cost = 0;
-SET LOCAL min_parallel_index_scan_size = 0;
-SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL default_statistics_target = 10;
+-- A batch finds its keys by index, rather than by reading the whole table.
+SET LOCAL random_page_cost = 1.1;
 
 -- step: guard
 SELECT onceload_fail(MIN(table_name) || ' was emptied for a rebuild; run its replay.sql, or onceload migrate')
@@ -21,8 +20,10 @@ WHERE table_name = 'clicks' AND due = 'rebuild';
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
+SELECT onceload_favor_parallel(TRUE);
 CREATE TEMPORARY TABLE onceload_batch AS
 SELECT * FROM clicks_typed;
+SELECT onceload_favor_parallel(FALSE);
 ANALYZE onceload_batch;
 
 CREATE TEMPORARY TABLE onceload_bad AS
@@ -58,11 +59,13 @@ WHERE table_name = 'clicks' AND status = 'failed' AND file_id IN (SELECT _file_i
 
 DELETE FROM clicks_raw
 WHERE _file_id IN (SELECT _file_id FROM onceload_failed)
+  AND EXISTS (SELECT 1 FROM onceload_failed)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_failed)
     AND (SELECT MAX(_file_id) FROM onceload_failed);
 
 DELETE FROM onceload_batch
 WHERE _file_id IN (SELECT _file_id FROM onceload_failed)
+  AND EXISTS (SELECT 1 FROM onceload_failed)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_failed)
     AND (SELECT MAX(_file_id) FROM onceload_failed);
 
@@ -77,6 +80,7 @@ SELECT
 FROM clicks_raw AS _raw
 JOIN onceload_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL
+  AND EXISTS (SELECT 1 FROM onceload_bad)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_bad)
     AND (SELECT MAX(_file_id) FROM onceload_bad);
 
@@ -91,6 +95,7 @@ WHERE newer.table_name = 'clicks' AND newer.status = 'pending' AND older.status 
 
 DELETE FROM onceload_batch
 WHERE _file_id IN (SELECT _file_id FROM onceload_replaced)
+  AND EXISTS (SELECT 1 FROM onceload_replaced)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_replaced)
     AND (SELECT MAX(_file_id) FROM onceload_replaced);
 
@@ -161,3 +166,12 @@ DROP TABLE onceload_failed;
 DROP TABLE onceload_replaced;
 
 COMMIT;
+
+-- step: report
+-- For an engine's own client, which would not look in the ledger.
+SELECT onceload_fail(MIN(path || ' did not load: ' || note))
+FROM onceload_files
+WHERE table_name = 'clicks'
+  AND path = NULLIF(current_setting('onceload.file', TRUE), '')
+  AND status IN ('failed', 'refused')
+  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks');

@@ -18,10 +18,14 @@ CREATE TEMPORARY TABLE onceload_stage_files (
 -- For psql: one well-formed file, named by the variables "landing" and "file".
 -- onceload run uses its own reader in place of this step.
 \set ON_ERROR_STOP on
+SET client_min_messages = warning;
+SET onceload.file = :'file';
 \set location :landing '/' :file
 \setenv ONCELOAD_FILE :location
 \set content_hash `sha256sum < "$ONCELOAD_FILE" | cut -c 1-64`
 \set size_bytes `wc -c < "$ONCELOAD_FILE"`
+\set readable `gzip -dcf < "$ONCELOAD_FILE" > /dev/null && gzip -dcf < "$ONCELOAD_FILE" > /dev/null && echo true || echo false`
+SELECT onceload_fail(CASE WHEN NOT :readable THEN :'file' || ' is missing, cut off or not in its encoding' END);
 
 DROP TABLE IF EXISTS pg_temp.onceload_stage_lines;
 CREATE TEMPORARY TABLE onceload_stage_lines (n BIGINT GENERATED ALWAYS AS IDENTITY, line TEXT);
@@ -41,7 +45,15 @@ records AS (
   WHERE btrim(line) <> '' AND (SELECT text !~ '^ *[[]' FROM whole)
 )
 SELECT CAST(:'file' AS TEXT) AS path, ROW_NUMBER() OVER (ORDER BY n) AS _row, record AS _record
-FROM records
+FROM (
+  -- Kafka Connect may wrap each record.
+  SELECT n, CASE
+    WHEN left(record, 1) = '{' AND CAST(record AS JSON) -> 'payload' IS NOT NULL AND CAST(record AS JSONB) - 'schema' - 'payload' = '{}'
+      THEN COALESCE(onceload_json_field(record, 'payload'), 'null')
+    ELSE record
+  END AS record
+  FROM records
+) AS unwrapped
 WHERE record <> 'null';
 
 INSERT INTO onceload_stage_files (_file_id, path, content_hash, size_bytes, row_count)

@@ -7,12 +7,11 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 -- Overlapping loads of this table take turns.
 SELECT pg_advisory_xact_lock(1869505381, CAST(CAST(CAST('customers_raw' AS regclass) AS oid) AS integer));
 
--- The planner cannot know how many rows are new. Left alone, it compiles plans for a few and parses millions on one core.
+-- Compiling plans takes longer than a small load does, and a small sample tells enough of a work table.
 SET LOCAL jit = off;
-SET LOCAL parallel_tuple_cost = 0;
-SET LOCAL parallel_setup_cost = 0;
-SET LOCAL min_parallel_index_scan_size = 0;
-SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL default_statistics_target = 10;
+-- A batch finds its keys by index, rather than by reading the whole table.
+SET LOCAL random_page_cost = 1.1;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -92,16 +91,19 @@ LEFT JOIN (
 -- A file that broke off halfway leaves no row behind.
 DELETE FROM customers_raw
 WHERE _file_id IN (SELECT _file_id FROM onceload_stage_files WHERE error IS NOT NULL)
+  AND EXISTS (SELECT 1 FROM onceload_stage_files WHERE error IS NOT NULL)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_stage_files WHERE error IS NOT NULL)
     AND (SELECT MAX(_file_id) FROM onceload_stage_files WHERE error IS NOT NULL);
 
 UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'customers' AND status = 'running';
 
 -- step: check
+SELECT onceload_favor_parallel(TRUE);
 CREATE TEMPORARY TABLE onceload_bad AS
 SELECT _file_id, _file, _load_id, _row, _reason
 FROM customers_typed
 WHERE _status = 'pending' AND _reason IS NOT NULL;
+SELECT onceload_favor_parallel(FALSE);
 ANALYZE onceload_bad;
 
 UPDATE onceload_files AS f
@@ -131,6 +133,7 @@ WHERE table_name = 'customers' AND status = 'failed' AND file_id IN (SELECT _fil
 
 DELETE FROM customers_raw
 WHERE _file_id IN (SELECT _file_id FROM onceload_failed)
+  AND EXISTS (SELECT 1 FROM onceload_failed)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_failed)
     AND (SELECT MAX(_file_id) FROM onceload_failed);
 
@@ -145,6 +148,7 @@ SELECT
 FROM customers_raw AS _raw
 JOIN onceload_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL
+  AND EXISTS (SELECT 1 FROM onceload_bad)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_bad)
     AND (SELECT MAX(_file_id) FROM onceload_bad);
 

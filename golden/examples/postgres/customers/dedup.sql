@@ -14,6 +14,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'customers' AND status IN ('pending', 'held')
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.customer_no, ' '), '') AS customer_id,
     NULLIF(_raw.tier, '') AS tier,
@@ -22,7 +23,7 @@ delivered AS (
       SPLIT_PART(onceload_from_format(NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', E'\\3|\\2|\\1'), ' ', 1),
       NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__')
     ) AS dumped_on,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -30,10 +31,9 @@ delivered AS (
     _raw._error
   FROM customers_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.customer_id) AS customer_id,
     d.customer_id AS customer_id_text,
@@ -47,7 +47,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   customer_id,
@@ -71,7 +70,10 @@ SELECT
       THEN 'dumped_on is not a date in the format %d-%m-%Y; found: ' || LEFT(dumped_on_text, 200)
     WHEN dumped_on IS NULL THEN 'dumped_on is required'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW customers_plan AS

@@ -122,6 +122,8 @@ END;
 
 CREATE OR REPLACE FUNCTION onceload_to_boolean(v TEXT) RETURNS BOOLEAN LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE
+  WHEN v = 'false' THEN FALSE
+  WHEN v = 'true' THEN TRUE
   WHEN lower(v COLLATE "C") IN ('false', 'f', 'no', 'n', '0') THEN FALSE
   WHEN lower(v COLLATE "C") IN ('true', 't', 'yes', 'y', '1') THEN TRUE
 END;
@@ -140,9 +142,24 @@ RETURN CASE
     THEN onceload_make_date(CAST(string_to_array(replace(v, '/', '-'), '-') AS INTEGER[]))
 END;
 
+-- Whether v is 2025-01-28 10:00:00 or like it, on a day that every month has. One regular expression would take twice as long.
+CREATE OR REPLACE FUNCTION onceload_is_plain_timestamp(v TEXT) RETURNS BOOLEAN LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (
+    v LIKE '____-__-__ __:__:__' AND v !~ '[^0-9: -]' AND v NOT LIKE '% % %'
+    OR v LIKE '____-__-__T__:__:__' AND v !~ '[^0-9:T-]' AND v NOT LIKE '%T%T%'
+  )
+  AND v NOT LIKE '%-%-%-%' AND v NOT LIKE '%:%:%:%'
+  AND v NOT LIKE '0%' AND v NOT LIKE '%-00%'
+  AND substr(v, 6, 2) COLLATE "C" <= '12'
+  AND substr(v, 9, 2) COLLATE "C" <= '28'
+  AND substr(v, 12, 2) COLLATE "C" <= '23'
+  AND substr(v, 15, 1) COLLATE "C" <= '5'
+  AND substr(v, 18, 1) COLLATE "C" <= '5';
+
 -- An offset is converted to UTC, and a fraction cut to microseconds.
 CREATE OR REPLACE FUNCTION onceload_to_timestamp(v TEXT) RETURNS TIMESTAMP LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE
+  WHEN onceload_is_plain_timestamp(v) THEN CAST(v AS TIMESTAMP)
   WHEN v ~ '^[12][0-9][0-9][0-9]-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?Z?$'
     THEN CAST(v AS TIMESTAMP)
   WHEN v ~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$'
@@ -157,10 +174,24 @@ END;
 CREATE OR REPLACE FUNCTION onceload_to_timestamptz(v TEXT, zone TEXT) RETURNS TIMESTAMPTZ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN onceload_to_timestamp(v) AT TIME ZONE CASE WHEN zone = 'UTC' OR v ~ ':.*[ZzC+-]' THEN 'UTC' ELSE zone END;
 
+-- Limits on numbers and nesting keep to what every engine can store.
 CREATE OR REPLACE FUNCTION onceload_to_json(v TEXT) RETURNS JSONB LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+  bare TEXT;
 BEGIN
-  IF v ~ '[eE][+-]?[0-9]{4}' AND regexp_replace(v, E'"([^"\\\\]|\\\\.)*"', '""', 'g') ~ '[eE][+-]?[0-9]{4}' THEN
-    RETURN NULL;
+  IF v ~ '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}' OR octet_length(v) - octet_length(replace(replace(v, '[', ''), '{', '')) > 200 THEN
+    bare := regexp_replace(v, E'"([^"\\\\]|\\\\.)*"', '""', 'g');
+    IF bare ~ '[eE][+-]?[0-9]{4}|[0-9]{200}[0-9]{201}' THEN
+      RETURN NULL;
+    END IF;
+    -- Each round takes away the innermost pairs of brackets.
+    bare := translate(regexp_replace(bare, '[^][{}]+', '', 'g'), '{}', '[]');
+    FOR depth IN 1..200 LOOP
+      bare := replace(bare, '[]', '');
+    END LOOP;
+    IF bare <> '' THEN
+      RETURN NULL;
+    END IF;
   END IF;
   RETURN CAST(v AS JSONB);
 EXCEPTION WHEN data_exception THEN
@@ -235,7 +266,9 @@ CREATE OR REPLACE FUNCTION onceload_encode_date(tag TEXT, v DATE) RETURNS TEXT L
 RETURN onceload_encode_integer(tag, v - DATE '1970-01-01');
 
 CREATE OR REPLACE FUNCTION onceload_encode_timestamp(tag TEXT, v TIMESTAMP) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
-RETURN onceload_encode_integer(tag, CAST(EXTRACT(EPOCH FROM v) * 1000000 AS BIGINT));
+RETURN onceload_encode_integer(
+  tag, (CAST(v AS DATE) - DATE '1970-01-01') * 86400000000 + CAST(date_part('epoch', CAST(v AS TIME)) * 1000000 AS BIGINT)
+);
 
 CREATE OR REPLACE FUNCTION onceload_encode_timestamptz(tag TEXT, v TIMESTAMPTZ) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
 RETURN onceload_encode_integer(tag, CAST(EXTRACT(EPOCH FROM v) * 1000000 AS BIGINT));
@@ -255,6 +288,22 @@ RETURN '{' || CAST(to_json(name) AS TEXT) || ':' || CAST(to_json(v) AS TEXT) || 
 
 CREATE OR REPLACE FUNCTION onceload_seconds_ago(n BIGINT) RETURNS TIMESTAMPTZ LANGUAGE sql
 RETURN clock_timestamp() - make_interval(secs => n);
+
+-- The planner cannot know how many raw rows are new. Left alone, it parses millions of them on one core.
+-- These settings last until the next call, or the end of the transaction.
+CREATE OR REPLACE FUNCTION onceload_favor_parallel(wanted BOOLEAN) RETURNS BIGINT LANGUAGE sql
+RETURN (
+  SELECT COUNT(set_config(name, CASE WHEN wanted THEN setting END, TRUE))
+  FROM (
+    VALUES
+      ('enable_nestloop', 'off'),
+      ('enable_mergejoin', 'off'),
+      ('cpu_tuple_cost', '10'),
+      ('parallel_tuple_cost', '0'),
+      ('min_parallel_index_scan_size', '0'),
+      ('min_parallel_table_scan_size', '0')
+  ) AS settings (name, setting)
+);
 
 -- Stops the script, unless the message is NULL.
 CREATE OR REPLACE FUNCTION onceload_fail(message TEXT) RETURNS VOID LANGUAGE plpgsql STRICT AS $$
@@ -786,6 +835,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'clicks' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     TRIM(_raw.ts, ' ') AS clicked_at_text,
     COALESCE(
@@ -793,17 +843,16 @@ delivered AS (
       TRIM(_raw.ts, ' ')
     ) AS clicked_at,
     _raw.page AS page,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM clicks_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_timestamp(d.clicked_at) AS clicked_at,
     d.clicked_at_text,
@@ -815,7 +864,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   clicked_at,
@@ -836,7 +884,10 @@ SELECT
     WHEN clicked_at IS NULL AND clicked_at_text IS NOT NULL
       THEN 'clicked_at is not a timestamp in the format epoch_s; found: ' || LEFT(clicked_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
 CREATE OR REPLACE VIEW clicks_dedup AS
@@ -855,6 +906,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'customers' AND status IN ('pending', 'held')
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.customer_no, ' '), '') AS customer_id,
     NULLIF(_raw.tier, '') AS tier,
@@ -863,7 +915,7 @@ delivered AS (
       SPLIT_PART(onceload_from_format(NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', E'\\3|\\2|\\1'), ' ', 1),
       NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__')
     ) AS dumped_on,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -871,10 +923,9 @@ delivered AS (
     _raw._error
   FROM customers_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.customer_id) AS customer_id,
     d.customer_id AS customer_id_text,
@@ -888,7 +939,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   customer_id,
@@ -912,7 +962,10 @@ SELECT
       THEN 'dumped_on is not a date in the format %d-%m-%Y; found: ' || LEFT(dumped_on_text, 200)
     WHEN dumped_on IS NULL THEN 'dumped_on is required'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW customers_plan AS
@@ -1037,23 +1090,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'order' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     CASE WHEN TRIM(_raw."select", ' ') NOT IN ('n''a', E'\\') THEN TRIM(_raw."select", ' ') END AS "select",
     CASE WHEN _raw.buyer_s_name NOT IN ('n''a', E'\\') THEN _raw.buyer_s_name END AS "user",
     CASE WHEN _raw.gr_e_cm NOT IN ('n''a', E'\\') THEN _raw.gr_e_cm END AS "offset",
     CASE WHEN TRIM(_raw.at, ' ') NOT IN ('n''a', E'\\') THEN TRIM(_raw.at, ' ') END AS at,
     CASE WHEN _raw.at_42ad37 NOT IN ('n''a', E'\\') THEN _raw.at_42ad37 END AS at_text,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM order_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d."select") AS "select",
     d."select" AS select_text,
@@ -1068,7 +1121,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   "select",
@@ -1094,7 +1146,10 @@ SELECT
     WHEN at IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW order_dedup AS
@@ -1133,6 +1188,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'products' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     COALESCE(TRIM(_raw.after_id, ' '), TRIM(_raw.before_id, ' ')) AS id,
     _raw.after_name AS name,
@@ -1145,17 +1201,16 @@ delivered AS (
     ) AS changed_at,
     TRIM(_raw.source_lsn, ' ') AS lsn,
     COALESCE(LOWER(TRIM(_raw.op, ' ') COLLATE "C") IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM products_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -1175,7 +1230,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -1219,7 +1273,10 @@ SELECT
     WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW products_dedup AS
@@ -1262,6 +1319,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'readings' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(f.site_in_path, '__HIVE_DEFAULT_PARTITION__') AS site,
     NULLIF(_raw.sensor, '') AS sensor,
@@ -1274,17 +1332,16 @@ delivered AS (
     ) AS measured_at,
     NULLIF(TRIM(_raw.celsius, ' '), '') AS celsius_text,
     onceload_plain_number(NULLIF(TRIM(_raw.celsius, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM readings_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     d.site,
     d.sensor,
@@ -1300,7 +1357,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   site,
@@ -1332,7 +1388,10 @@ SELECT
     WHEN celsius < onceload_to_float('-90') THEN 'celsius is below min -90; found: ' || LEFT(celsius_text, 200)
     WHEN celsius > onceload_to_float('60') THEN 'celsius is above max 60; found: ' || LEFT(celsius_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW readings_dedup AS
@@ -1360,23 +1419,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'sales' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(_raw.order_id, '') AS order_id,
     NULLIF(TRIM(_raw.order_ts, ' '), '') AS order_ts,
     NULLIF(_raw.status, '') AS status,
     NULLIF(TRIM(_raw.amount, ' '), '') AS amount,
     COALESCE(LOWER(TRIM(_raw.op, ' ') COLLATE "C") IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM sales_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     d.order_id,
     onceload_to_timestamp(d.order_ts) AS order_ts,
@@ -1391,7 +1450,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   order_id,
@@ -1422,7 +1480,10 @@ SELECT
       THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW sales_dedup AS
@@ -1462,12 +1523,13 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'spend' AND status IN ('pending', 'held')
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.day, ' '), '') AS day,
     NULLIF(_raw.campaign, '') AS campaign,
     NULLIF(TRIM(_raw.cost, ' '), '') AS cost_text,
     onceload_plain_number(NULLIF(TRIM(_raw.cost, ' '), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -1475,10 +1537,9 @@ delivered AS (
     _raw._error
   FROM spend_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_date(d.day) AS day,
     d.day AS day_text,
@@ -1492,7 +1553,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   day,
@@ -1517,7 +1577,10 @@ SELECT
     WHEN cost IS NULL AND cost_text IS NOT NULL
       THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands); found: ' || LEFT(cost_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW spend_plan AS
@@ -1560,11 +1623,19 @@ slices AS (
   GROUP BY s.day, parts.place
 ),
 growth AS (
-  SELECT _place, _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows
+  SELECT
+    _place,
+    _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows,
+    _rows - COALESCE(MAX(_rows) OVER (PARTITION BY day ORDER BY _place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS _least
   FROM slices
 ),
 totals AS (
-  SELECT whole.place, whole.turn, SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows
+  -- valid_rows takes all earlier snapshots to count. least_growth holds even if some were refused.
+  SELECT
+    whole.place,
+    whole.turn,
+    SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows,
+    COALESCE(SUM(growth._least), 0) AS least_growth
   FROM whole
   LEFT JOIN growth ON growth._place = whole.place
   GROUP BY whole.place, whole.turn
@@ -1576,10 +1647,10 @@ walk (place, turn, offered, kept) AS (
   SELECT
     s.place,
     s.turn,
-    s.valid_rows,
+    GREATEST(s.valid_rows, walk.kept + s.least_growth),
     CASE
-      WHEN walk.kept >= 1000 AND (walk.kept - s.valid_rows) * 100 > walk.kept * 50 THEN walk.kept
-      ELSE s.valid_rows
+      WHEN walk.kept >= 1000 AND (walk.kept - GREATEST(s.valid_rows, walk.kept + s.least_growth)) * 100 > walk.kept * 50 THEN walk.kept
+      ELSE GREATEST(s.valid_rows, walk.kept + s.least_growth)
     END
   FROM walk
   JOIN totals AS s ON s.turn = walk.turn + 1
@@ -1653,23 +1724,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'users' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     TRIM(_raw.id, ' ') AS id,
     _raw.email AS email,
     _raw.address_city AS city,
     TRIM(_raw.active, ' ') AS active,
     TRIM(_raw.updated_at, ' ') AS updated_at,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM users_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -1685,7 +1756,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -1719,7 +1789,10 @@ SELECT
     WHEN active IS NULL AND active_text IS NOT NULL
       THEN 'active is not true/false, t/f, yes/no, y/n or 1/0; found: ' || LEFT(active_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW users_dedup AS
@@ -1773,12 +1846,13 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'visits' AND status IN ('pending', 'held')
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     _raw.row_id AS id,
     TRIM(_raw.visited_on, ' ') AS visited_on,
     _raw.status AS status,
     COALESCE(LOWER(TRIM(_raw.deleted, ' ') COLLATE "C") IN ('true'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -1786,10 +1860,9 @@ delivered AS (
     _raw._error
   FROM visits_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     d.id,
     onceload_to_date(d.visited_on) AS visited_on,
@@ -1803,7 +1876,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -1832,7 +1904,10 @@ SELECT
     WHEN onceload_is_placeholder(status)
       THEN 'status holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW visits_plan AS
@@ -1909,4 +1984,4 @@ FROM (
 WHERE _rank = 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '264381f556989242e40028e67121baec', clock_timestamp();
+SELECT 1, 'V0001__create_9_tables.sql', '4d44a498bbd4001acf62af70eab15741', clock_timestamp();

@@ -12,23 +12,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'order' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     CASE WHEN TRIM(_raw."select", ' ') NOT IN ('n''a', E'\\') THEN TRIM(_raw."select", ' ') END AS "select",
     CASE WHEN _raw.buyer_s_name NOT IN ('n''a', E'\\') THEN _raw.buyer_s_name END AS "user",
     CASE WHEN _raw.gr_e_cm NOT IN ('n''a', E'\\') THEN _raw.gr_e_cm END AS "offset",
     CASE WHEN TRIM(_raw.at, ' ') NOT IN ('n''a', E'\\') THEN TRIM(_raw.at, ' ') END AS at,
     CASE WHEN _raw.at_42ad37 NOT IN ('n''a', E'\\') THEN _raw.at_42ad37 END AS at_text,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM order_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d."select") AS "select",
     d."select" AS select_text,
@@ -43,7 +43,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   "select",
@@ -69,7 +68,10 @@ SELECT
     WHEN at IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW order_dedup AS

@@ -12,6 +12,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'products' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     COALESCE(TRIM(_raw.after_id, ' '), TRIM(_raw.before_id, ' ')) AS id,
     _raw.after_name AS name,
@@ -24,17 +25,16 @@ delivered AS (
     ) AS changed_at,
     TRIM(_raw.source_lsn, ' ') AS lsn,
     COALESCE(LOWER(TRIM(_raw.op, ' ') COLLATE "C") IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM products_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_integer(d.id) AS id,
     d.id AS id_text,
@@ -54,7 +54,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -98,7 +97,10 @@ SELECT
     WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW products_dedup AS

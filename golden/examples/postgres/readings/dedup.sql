@@ -16,6 +16,7 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'readings' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(f.site_in_path, '__HIVE_DEFAULT_PARTITION__') AS site,
     NULLIF(_raw.sensor, '') AS sensor,
@@ -28,17 +29,16 @@ delivered AS (
     ) AS measured_at,
     NULLIF(TRIM(_raw.celsius, ' '), '') AS celsius_text,
     onceload_plain_number(NULLIF(TRIM(_raw.celsius, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM readings_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     d.site,
     d.sensor,
@@ -54,7 +54,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   site,
@@ -86,7 +85,10 @@ SELECT
     WHEN celsius < onceload_to_float('-90') THEN 'celsius is below min -90; found: ' || LEFT(celsius_text, 200)
     WHEN celsius > onceload_to_float('60') THEN 'celsius is above max 60; found: ' || LEFT(celsius_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW readings_dedup AS

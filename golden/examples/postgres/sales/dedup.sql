@@ -12,23 +12,23 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'sales' AND status = 'pending'
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(_raw.order_id, '') AS order_id,
     NULLIF(TRIM(_raw.order_ts, ' '), '') AS order_ts,
     NULLIF(_raw.status, '') AS status,
     NULLIF(TRIM(_raw.amount, ' '), '') AS amount,
     COALESCE(LOWER(TRIM(_raw.op, ' ') COLLATE "C") IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
     _raw._error
   FROM sales_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     d.order_id,
     onceload_to_timestamp(d.order_ts) AS order_ts,
@@ -43,7 +43,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   order_id,
@@ -74,7 +73,10 @@ SELECT
       THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW sales_dedup AS

@@ -8,12 +8,11 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 -- Overlapping loads of this table take turns.
 SELECT pg_advisory_xact_lock(1869505381, CAST(CAST(CAST('sales_raw' AS regclass) AS oid) AS integer));
 
--- The planner cannot know how many rows are new. Left alone, it compiles plans for a few and parses millions on one core.
+-- Compiling plans takes longer than a small load does, and a small sample tells enough of a work table.
 SET LOCAL jit = off;
-SET LOCAL parallel_tuple_cost = 0;
-SET LOCAL parallel_setup_cost = 0;
-SET LOCAL min_parallel_index_scan_size = 0;
-SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL default_statistics_target = 10;
+-- A batch finds its keys by index, rather than by reading the whole table.
+SET LOCAL random_page_cost = 1.1;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -51,8 +50,10 @@ UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'sales' AND statu
 
 -- step: check
 -- One copy of the new rows, so that each value is parsed once.
+SELECT onceload_favor_parallel(TRUE);
 CREATE TEMPORARY TABLE onceload_batch AS
 SELECT * FROM sales_typed;
+SELECT onceload_favor_parallel(FALSE);
 ANALYZE onceload_batch;
 
 CREATE TEMPORARY TABLE onceload_bad AS
@@ -96,6 +97,7 @@ SELECT
 FROM sales_raw AS _raw
 JOIN onceload_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL
+  AND EXISTS (SELECT 1 FROM onceload_bad)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_bad)
     AND (SELECT MAX(_file_id) FROM onceload_bad);
 

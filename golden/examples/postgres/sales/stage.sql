@@ -18,18 +18,25 @@ CREATE TEMPORARY TABLE onceload_stage_files (
 -- For psql: one well-formed file, named by the variables "landing" and "file".
 -- onceload run uses its own reader in place of this step.
 \set ON_ERROR_STOP on
+SET client_min_messages = warning;
+SET onceload.file = :'file';
 \set location :landing '/' :file
 \setenv ONCELOAD_FILE :location
 \set content_hash `sha256sum < "$ONCELOAD_FILE" | cut -c 1-64`
 \set size_bytes `wc -c < "$ONCELOAD_FILE"`
+\set readable `gzip -dcf < "$ONCELOAD_FILE" > /dev/null && gzip -dcf < "$ONCELOAD_FILE" > /dev/null && echo true || echo false`
+SELECT onceload_fail(CASE WHEN NOT :readable THEN :'file' || ' is missing, cut off or not in its encoding' END);
 
 -- COPY takes a line of only \. for the end of the file, and drops the rest without a word.
 \set end_marks `gzip -dcf < "$ONCELOAD_FILE" | tr -d '\r' | grep -c -x -F '\.' || true`
 SELECT onceload_fail(CASE WHEN :end_marks > 0 THEN :'file' || ' has a line that COPY would end at; load it with onceload run' END);
 
 \set header `gzip -dcf < "$ONCELOAD_FILE" | sed -n '1p' | tr -d '\r'`
-SELECT array_agg(lower(btrim(name, ' ' || chr(65279) || '"'))) AS names
-FROM string_to_table(:'header', ',') AS name \gset
+SELECT array_agg(lower(btrim(CASE
+  WHEN left(name, 1) = '"' THEN replace(left(substr(name, 2), -1), repeat('"', 2), '"')
+  ELSE name
+END))) AS names
+FROM string_to_table(ltrim(:'header', U&'\FEFF'), ',') AS name \gset
 SELECT string_agg('f' || n, ', ') AS fields, string_agg('f' || n || ' TEXT', ', ') AS definitions
 FROM generate_subscripts(CAST(:'names' AS TEXT[]), 1) AS n \gset
 

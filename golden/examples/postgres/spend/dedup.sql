@@ -13,12 +13,13 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'spend' AND status IN ('pending', 'held')
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     NULLIF(TRIM(_raw.day, ' '), '') AS day,
     NULLIF(_raw.campaign, '') AS campaign,
     NULLIF(TRIM(_raw.cost, ' '), '') AS cost_text,
     onceload_plain_number(NULLIF(TRIM(_raw.cost, ' '), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -26,10 +27,9 @@ delivered AS (
     _raw._error
   FROM spend_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     onceload_to_date(d.day) AS day,
     d.day AS day_text,
@@ -43,7 +43,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   day,
@@ -68,7 +67,10 @@ SELECT
     WHEN cost IS NULL AND cost_text IS NOT NULL
       THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands); found: ' || LEFT(cost_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW spend_plan AS
@@ -111,11 +113,19 @@ slices AS (
   GROUP BY s.day, parts.place
 ),
 growth AS (
-  SELECT _place, _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows
+  SELECT
+    _place,
+    _rows - COALESCE(LAG(_rows) OVER (PARTITION BY day ORDER BY _place), 0) AS _rows,
+    _rows - COALESCE(MAX(_rows) OVER (PARTITION BY day ORDER BY _place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS _least
   FROM slices
 ),
 totals AS (
-  SELECT whole.place, whole.turn, SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows
+  -- valid_rows takes all earlier snapshots to count. least_growth holds even if some were refused.
+  SELECT
+    whole.place,
+    whole.turn,
+    SUM(COALESCE(SUM(growth._rows), 0)) OVER (ORDER BY whole.turn) AS valid_rows,
+    COALESCE(SUM(growth._least), 0) AS least_growth
   FROM whole
   LEFT JOIN growth ON growth._place = whole.place
   GROUP BY whole.place, whole.turn
@@ -127,10 +137,10 @@ walk (place, turn, offered, kept) AS (
   SELECT
     s.place,
     s.turn,
-    s.valid_rows,
+    GREATEST(s.valid_rows, walk.kept + s.least_growth),
     CASE
-      WHEN walk.kept >= 1000 AND (walk.kept - s.valid_rows) * 100 > walk.kept * 50 THEN walk.kept
-      ELSE s.valid_rows
+      WHEN walk.kept >= 1000 AND (walk.kept - GREATEST(s.valid_rows, walk.kept + s.least_growth)) * 100 > walk.kept * 50 THEN walk.kept
+      ELSE GREATEST(s.valid_rows, walk.kept + s.least_growth)
     END
   FROM walk
   JOIN totals AS s ON s.turn = walk.turn + 1

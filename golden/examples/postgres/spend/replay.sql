@@ -8,12 +8,11 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 -- Overlapping loads of this table take turns.
 SELECT pg_advisory_xact_lock(1869505381, CAST(CAST(CAST('spend_raw' AS regclass) AS oid) AS integer));
 
--- The planner cannot know how many rows are new. Left alone, it compiles plans for a few and parses millions on one core.
+-- Compiling plans takes longer than a small load does, and a small sample tells enough of a work table.
 SET LOCAL jit = off;
-SET LOCAL parallel_tuple_cost = 0;
-SET LOCAL parallel_setup_cost = 0;
-SET LOCAL min_parallel_index_scan_size = 0;
-SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL default_statistics_target = 10;
+-- A batch finds its keys by index, rather than by reading the whole table.
+SET LOCAL random_page_cost = 1.1;
 
 -- step: open
 -- This session has the table to itself, so a load that is still open has died.
@@ -55,10 +54,12 @@ WHERE _file_id IN (
 UPDATE onceload_loads SET status = 'copied' WHERE table_name = 'spend' AND status = 'running';
 
 -- step: check
+SELECT onceload_favor_parallel(TRUE);
 CREATE TEMPORARY TABLE onceload_bad AS
 SELECT _file_id, _file, _load_id, _row, _reason
 FROM spend_typed
 WHERE _status = 'pending' AND _reason IS NOT NULL;
+SELECT onceload_favor_parallel(FALSE);
 ANALYZE onceload_bad;
 
 UPDATE onceload_files AS f
@@ -96,6 +97,7 @@ SELECT
 FROM spend_raw AS _raw
 JOIN onceload_bad AS bad USING (_file_id, _row)
 WHERE bad._reason IS NOT NULL
+  AND EXISTS (SELECT 1 FROM onceload_bad)
   AND _file_id BETWEEN (SELECT MIN(_file_id) FROM onceload_bad)
     AND (SELECT MAX(_file_id) FROM onceload_bad);
 
@@ -139,12 +141,14 @@ SET status = CASE WHEN p._pending THEN 'pending' ELSE p._verdict END, note = p._
 FROM onceload_plan AS p
 WHERE f.table_name = 'spend' AND f.file_id = p._file_id AND (p._pending OR p._changed);
 
+SELECT onceload_favor_parallel(TRUE);
 CREATE TEMPORARY TABLE onceload_batch AS
 SELECT r.*, f._place, f._current
 FROM spend_typed AS r
 JOIN onceload_plan AS f ON f._file_id = r._file_id AND f._pending
 JOIN onceload_slices AS s ON s._file_id = r._file_id AND s._current AND s.day = r.day
 WHERE r._reason IS NULL;
+SELECT onceload_favor_parallel(FALSE);
 ANALYZE onceload_batch;
 
 UPDATE spend_partitions AS p

@@ -13,12 +13,13 @@ WITH pending AS NOT MATERIALIZED (
   WHERE table_name = 'visits' AND status IN ('pending', 'held')
 ),
 delivered AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     _raw.row_id AS id,
     TRIM(_raw.visited_on, ' ') AS visited_on,
     _raw.status AS status,
     COALESCE(LOWER(TRIM(_raw.deleted, ' ') COLLATE "C") IN ('true'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -26,10 +27,9 @@ delivered AS (
     _raw._error
   FROM visits_raw AS _raw
   JOIN pending AS f ON f._file_id = _raw._file_id
-  WHERE _raw._file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 ),
 typed AS (
+  WITH fence AS (SELECT) -- keeps each expression below from being worked out again wherever it is used
   SELECT
     d.id,
     onceload_to_date(d.visited_on) AS visited_on,
@@ -43,7 +43,6 @@ typed AS (
     d._row,
     d._error
   FROM delivered AS d
-  OFFSET 0 -- keeps each expression above from being worked out again wherever it is used
 )
 SELECT
   id,
@@ -72,7 +71,10 @@ SELECT
     WHEN onceload_is_placeholder(status)
       THEN 'status holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM pending) AND (SELECT MAX(_file_id) FROM pending)
+-- Keeps a reader's conditions out of the fences, where they would parse each value again.
+OFFSET 0;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW visits_plan AS

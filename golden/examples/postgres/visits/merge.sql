@@ -7,12 +7,11 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 -- Overlapping loads of this table take turns.
 SELECT pg_advisory_xact_lock(1869505381, CAST(CAST(CAST('visits_raw' AS regclass) AS oid) AS integer));
 
--- The planner cannot know how many rows are new. Left alone, it compiles plans for a few and parses millions on one core.
+-- Compiling plans takes longer than a small load does, and a small sample tells enough of a work table.
 SET LOCAL jit = off;
-SET LOCAL parallel_tuple_cost = 0;
-SET LOCAL parallel_setup_cost = 0;
-SET LOCAL min_parallel_index_scan_size = 0;
-SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL default_statistics_target = 10;
+-- A batch finds its keys by index, rather than by reading the whole table.
+SET LOCAL random_page_cost = 1.1;
 
 -- step: guard
 SELECT onceload_fail(MIN(table_name) || ' was emptied for a rebuild; run its replay.sql, or onceload migrate')
@@ -42,11 +41,13 @@ SET status = CASE WHEN p._pending THEN 'pending' ELSE p._verdict END, note = p._
 FROM onceload_plan AS p
 WHERE f.table_name = 'visits' AND f.file_id = p._file_id AND (p._pending OR p._changed);
 
+SELECT onceload_favor_parallel(TRUE);
 CREATE TEMPORARY TABLE onceload_batch AS
 SELECT r.*, f._place, f._current
 FROM visits_typed AS r
 JOIN onceload_plan AS f ON f._file_id = r._file_id AND f._pending
 WHERE r._reason IS NULL;
+SELECT onceload_favor_parallel(FALSE);
 ANALYZE onceload_batch;
 
 -- step: kept
@@ -205,3 +206,12 @@ DROP TABLE onceload_kept;
 DROP TABLE onceload_changes;
 
 COMMIT;
+
+-- step: report
+-- For an engine's own client, which would not look in the ledger.
+SELECT onceload_fail(MIN(path || ' did not load: ' || note))
+FROM onceload_files
+WHERE table_name = 'visits'
+  AND path = NULLIF(current_setting('onceload.file', TRUE), '')
+  AND status IN ('failed', 'refused')
+  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'visits');

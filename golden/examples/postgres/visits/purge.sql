@@ -8,12 +8,11 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 -- Overlapping loads of this table take turns.
 SELECT pg_advisory_xact_lock(1869505381, CAST(CAST(CAST('visits_raw' AS regclass) AS oid) AS integer));
 
--- The planner cannot know how many rows are new. Left alone, it compiles plans for a few and parses millions on one core.
+-- Compiling plans takes longer than a small load does, and a small sample tells enough of a work table.
 SET LOCAL jit = off;
-SET LOCAL parallel_tuple_cost = 0;
-SET LOCAL parallel_setup_cost = 0;
-SET LOCAL min_parallel_index_scan_size = 0;
-SET LOCAL min_parallel_table_scan_size = 0;
+SET LOCAL default_statistics_target = 10;
+-- A batch finds its keys by index, rather than by reading the whole table.
+SET LOCAL random_page_cost = 1.1;
 
 -- step: purge
 -- The ledger keeps each file, so none loads again.

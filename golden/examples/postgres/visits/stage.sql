@@ -18,4 +18,6 @@ CREATE TEMPORARY TABLE onceload_stage_files (
 -- For psql: one well-formed file, named by the variables "landing" and "file".
 -- onceload run uses its own reader in place of this step.
 \set ON_ERROR_STOP on
+SET client_min_messages = warning;
+SET onceload.file = :'file';
 SELECT onceload_fail('psql cannot read Parquet; load this table with onceload run');
