@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/onceload/onceload/internal/database"
 	"github.com/onceload/onceload/internal/landing"
@@ -50,11 +52,16 @@ func (r *Runner) Survey(ctx context.Context, s *database.Session, t *manifest.Ta
 		return nil, err
 	}
 	v := &Survey{}
-	ready, waiting, err := store.List(ctx, t.Source.Glob, t.Source.ReadyFile)
-	if err == nil && s != nil {
+	var ready, waiting []landing.File
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		ready, waiting, err = store.List(ctx, t.Source.Glob, t.Source.ReadyFile)
+		return err
+	})
+	if s != nil {
 		v.Known, err = ledger.Files(ctx, s, t.Name, 0)
 	}
-	if err != nil {
+	if err := cmp.Or(listing.Wait(), err); err != nil {
 		return nil, err
 	}
 	loaded, failed := make(map[string]*ledger.File, len(v.Known)), map[string]*ledger.File{}
