@@ -21,6 +21,8 @@ type output struct {
 	emit     func(*Row) error
 	row      Row
 	summary  Summary
+	// stored is a Parquet file's schema, once it has been read.
+	stored *shape
 }
 
 // send emits the row with the values that it has now.

@@ -166,7 +166,7 @@ func (r *parquetReader) bind() error {
 		r.picker = newPicker(r.out.src.Fields, r.out.row.Values, func(string, bool) {})
 		r.picker.foldKeys = true
 	}
-	r.cells = make([][]byte, len(names))
+	r.cells, r.out.stored = make([][]byte, len(names)), r.root
 	r.out.summary.Fields = slices.Concat(names, paths)
 	return r.out.announce(schemaPlace)
 }
