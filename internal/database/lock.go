@@ -1,6 +1,10 @@
 package database
 
-import "context"
+import (
+	"context"
+
+	"github.com/onceload/onceload/internal/engine"
+)
 
 // A Lock is held by a session until the session ends or lets it go, so a killed process leaves none behind.
 type Lock struct {
@@ -18,6 +22,13 @@ var (
 // Lock waits its turn. An engine that only one process can open needs no lock, and has empty queries for them.
 func (s *Session) Lock(ctx context.Context, lock Lock) error {
 	what := "the project's tables"
+	// One lease stands for every lock, and a command that only looks takes none.
+	if warehouse, ok := s.Engine.(engine.Warehouse); ok && (!lock.Shared || !s.options.LeaveAbsent) {
+		return s.wait(ctx, what, func() (string, error) {
+			holder, err := warehouse.Lease(ctx)
+			return holder, s.failed(ctx, "taking the lease", err)
+		})
+	}
 	if lock.Table != "" {
 		what = "table " + lock.Table
 	}
@@ -29,6 +40,12 @@ func (s *Session) Lock(ctx context.Context, lock Lock) error {
 		err := s.One(ctx, Named("lock_holder").On(lock), &holder)
 		return holder, err
 	})
+}
+
+// CommitsOnDDL reports whether a change to a table's definition ends the open transaction.
+func (d *DB) CommitsOnDDL() bool {
+	_, is := d.Engine.(engine.Warehouse)
+	return is
 }
 
 // Unlock lets a lock go.

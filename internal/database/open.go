@@ -12,6 +12,7 @@ import (
 	"github.com/onceload/onceload/internal/engine"
 	"github.com/onceload/onceload/internal/engine/duckdb"
 	"github.com/onceload/onceload/internal/engine/postgres"
+	"github.com/onceload/onceload/internal/engine/snowflake"
 	"github.com/onceload/onceload/internal/layout"
 	"github.com/onceload/onceload/internal/manifest"
 )
@@ -67,7 +68,7 @@ func Open(ctx context.Context, address string, options Options) (*DB, error) {
 	case "postgres":
 		d.Engine, err = postgres.Open(address)
 	default:
-		err = fmt.Errorf("onceload cannot connect to %s; run the generated scripts with its own client", dialect)
+		d.Engine, err = snowflake.Open(address, options.Manifest.StagingSchema)
 	}
 	if err != nil {
 		return nil, err

@@ -39,6 +39,9 @@ func (r *Runner) Migrate(ctx context.Context, dryRun bool) (applied []manifest.M
 		return nil, err
 	}
 	defer s.Close()
+	if dryRun && s.CommitsOnDDL() {
+		return r.Pending(ctx, s)
+	}
 	work := func() error {
 		applied, err = r.migrate(ctx, s)
 		return err
@@ -128,6 +131,9 @@ func (r *Runner) migrate(ctx context.Context, s *database.Session) ([]manifest.M
 	pending, err := r.Pending(ctx, s)
 	if err != nil {
 		return nil, err
+	}
+	if s.CommitsOnDDL() {
+		return pending, r.migrateInSteps(ctx, s, pending)
 	}
 	// One transaction for them all, so that a check that fails in the last leaves even the first undone.
 	err = s.Transaction(ctx, func() error {

@@ -118,7 +118,13 @@ func (g *group) run(ctx context.Context, s *database.Session) error {
 			if err := s.Lock(ctx, database.Lock{Table: t.Name}); err != nil {
 				return err
 			}
+			if err := g.ready(ctx, s, &t); err != nil {
+				return err
+			}
 		}
+	}
+	if g.Landing == stagePlace {
+		return g.loadStage(ctx, s)
 	}
 	// Markers are listed first, so that the files which they announce are there to be seen.
 	arrived, err := g.readMarkers(ctx, s)

@@ -96,6 +96,9 @@ func (r *Runner) operate(ctx context.Context, rehearsal bool, work func(*databas
 		return work(s)
 	}
 	if rehearsal {
+		if err := r.readyRehearsal(ctx, s); err != nil {
+			return err
+		}
 		return s.Rehearse(ctx, all)
 	}
 	return all()
@@ -105,6 +108,9 @@ func (r *Runner) operate(ctx context.Context, rehearsal bool, work func(*databas
 func (r *Runner) operateOn(ctx context.Context, t *manifest.Table, rehearsal bool, work func(*database.Session) error) error {
 	return r.operate(ctx, rehearsal, func(s *database.Session) error {
 		if err := s.Lock(ctx, database.Lock{Table: t.Name}); err != nil {
+			return err
+		}
+		if err := r.ready(ctx, s, t); err != nil {
 			return err
 		}
 		return work(s)

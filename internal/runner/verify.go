@@ -61,6 +61,9 @@ func (r *Runner) Verify(ctx context.Context, tables []*manifest.Table) ([]Verdic
 			if err := s.Lock(ctx, lock); err != nil {
 				return err
 			}
+			if err := r.ready(ctx, s, t); err != nil {
+				return err
+			}
 			err := s.Rehearse(ctx, func() error { return r.verify(ctx, s, t, &verdicts[i]) })
 			if stop := new(*database.Error); errors.As(err, stop) && (*stop).Refusal {
 				verdicts[i].add(Finding{"the raw rows", "cannot be replayed: " + err.Error()})

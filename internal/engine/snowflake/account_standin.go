@@ -1,0 +1,12 @@
+//go:build standin
+
+package snowflake
+
+import (
+	"database/sql/driver"
+
+	"github.com/onceload/onceload/internal/standin"
+)
+
+// Tests build with this tag, which leaves the vendor's driver out.
+func newConnector(string) (driver.Connector, error) { return standin.Open("standin.duckdb", "landing") }
