@@ -11,13 +11,15 @@ import (
 const (
 	// batchShare is how many next batches would make up a first load.
 	batchShare = 100
-	splitFiles = 2000
+	// variantShare makes the measures that have no goal smaller, and so the whole run shorter.
+	variantShare = 4
+	splitFiles   = 2000
 )
 
 // usualData is the workload at its usual size.
 type usualData struct {
-	// bare is the first load without deduplication, and again is its file once more under a later name.
-	first, bare, next, again delivery
+	// bare is the first load without deduplication.
+	first, bare, next delivery
 }
 
 func (b *bench) usualData() (*usualData, error) {
@@ -29,10 +31,9 @@ func (b *bench) usualData() (*usualData, error) {
 	d.first, firstErr = w.first(b.rows, 1)
 	d.bare = delivery{w.folder, d.first.glob, w.all}
 	d.next, nextErr = w.batch(b.rows / batchShare)
-	d.again = delivery{w.folder, "second.csv", d.first.want}
 	b.data = d
 	defer age()
-	return d, errors.Join(firstErr, nextErr, os.Link(d.first.path(), d.again.path()))
+	return d, errors.Join(firstErr, nextErr)
 }
 
 // usualTimes are onceload's on the usual data, which most measures are held against.
@@ -81,50 +82,40 @@ func (b *bench) load(ctx context.Context, engine string) error {
 	return nil
 }
 
-// againstUsual reports the time that a variant of the first load takes.
-func (b *bench) againstUsual(
-	ctx context.Context, title, engine, format string, g goal, variant func(*project, *usualData) (sample, error),
-) error {
-	t, err := b.usualTimes(ctx, engine, nil)
+// variants loads the same rows as CSV, as CSV again under another name, and in the other formats.
+func (b *bench) variants(ctx context.Context, engine string) error {
+	rows := b.rows / variantShare
+	_, d, err := b.split(rows, 1)
 	if err != nil {
 		return err
 	}
-	p, err := b.ordersProject(ctx, engine, format)
-	if err != nil {
+	second := delivery{d.folder, "second.csv", d.want}
+	lines, linesErr := convert(ctx, d, "json")
+	parquet, parquetErr := convert(ctx, d, "parquet")
+	p, err := b.ordersProject(ctx, engine, "csv")
+	if err := errors.Join(err, linesErr, parquetErr, os.Link(d.path(), second.path())); err != nil {
 		return err
 	}
-	took, err := variant(p, b.data)
-	if err == nil {
-		b.report(compared(title, engine, took, "first load of one CSV file", t.first, g))
-	}
-	return err
-}
-
-func (b *bench) redelivery(ctx context.Context, engine string) error {
-	title := fmt.Sprintf("The same %s rows delivered again", count(b.rows))
-	return b.againstUsual(ctx, title, engine, "csv", goal{}, func(p *project, d *usualData) (took sample, err error) {
-		for i := 0; i < b.repeats && err == nil; i++ {
-			err = b.inWarehouse(ctx, engine, func(w *warehouse) error {
-				return errors.Join(p.load(ctx, w, new(sample), d.first), p.load(ctx, w, &took, d.again))
-			})
-		}
-		return took, err
-	})
-}
-
-func (b *bench) formats(ctx context.Context, engine string) error {
-	in := func(name, format string) error {
-		title := fmt.Sprintf("%s rows of %s", count(b.rows), name)
-		return b.againstUsual(ctx, title, engine, format, goal{}, func(p *project, d *usualData) (sample, error) {
-			converted, err := convert(ctx, d.first, format)
-			if err != nil {
-				return nil, err
-			}
-			age()
-			return b.firstLoads(ctx, p, engine, converted)
+	age()
+	var first, again sample
+	for i := 0; i < b.sideRepeats && err == nil; i++ {
+		err = b.inWarehouse(ctx, engine, func(w *warehouse) error {
+			return errors.Join(p.load(ctx, w, &first, d), p.load(ctx, w, &again, second))
 		})
 	}
-	return errors.Join(in("JSON Lines", "json"), in("Parquet", "parquet"))
+	if err != nil {
+		return err
+	}
+	const usual = "first load as CSV"
+	b.report(compared(count(rows)+" rows delivered again, unchanged", engine, again, usual, first, goal{}))
+	in := func(name, format string, d delivery) error {
+		took, err := b.firstLoads(ctx, engine, format, d, nil)
+		if err == nil {
+			b.report(compared(count(rows)+" rows of "+name, engine, took, usual, first, goal{}))
+		}
+		return err
+	}
+	return errors.Join(in("JSON Lines", "json", lines), in("Parquet", "parquet", parquet))
 }
 
 // split makes a first load in a folder of its own.
@@ -140,32 +131,31 @@ func (b *bench) split(rows, files int) (*workload, delivery, error) {
 }
 
 func (b *bench) manyFiles(ctx context.Context, engine string) error {
-	title := fmt.Sprintf("%s rows in %s files", count(b.rows), count(splitFiles))
-	return b.againstUsual(ctx, title, engine, "csv", goal{2, 1.2}, func(p *project, _ *usualData) (sample, error) {
-		_, d, err := b.split(b.rows, splitFiles)
-		if err != nil {
-			return nil, err
-		}
-		return b.firstLoads(ctx, p, engine, d)
-	})
+	t, err := b.usualTimes(ctx, engine, nil)
+	if err != nil {
+		return err
+	}
+	_, d, err := b.split(b.rows, splitFiles)
+	if err != nil {
+		return err
+	}
+	took, err := b.firstLoads(ctx, engine, "csv", d, nil)
+	if err == nil {
+		b.report(compared(fmt.Sprintf("%s rows in %s files", count(b.rows), count(splitFiles)), engine, took, "one file", t.first, goal{2, 1.2}))
+	}
+	return err
 }
 
 func (b *bench) manyTables(ctx context.Context, engine string) error {
-	rows := b.rows / 16
+	others := []string{"orders_2", "orders_3", "orders_4"}
+	rows := b.rows / variantShare / (1 + len(others))
 	_, d, err := b.split(rows, 1)
 	if err != nil {
 		return err
 	}
-	p, err := b.ordersProject(ctx, engine, "csv", "orders_2", "orders_3", "orders_4")
-	if err != nil {
-		return err
-	}
-	together, err := b.firstLoads(ctx, p, engine, d)
-	if err != nil {
-		return err
-	}
-	inTurn, err := b.firstLoads(ctx, p, engine, d, "--jobs", "1")
-	if err == nil {
+	together, togetherErr := b.firstLoads(ctx, engine, "csv", d, others)
+	inTurn, err := b.firstLoads(ctx, engine, "csv", d, others, "--jobs", "1")
+	if err = errors.Join(togetherErr, err); err == nil {
 		b.report(compared(fmt.Sprintf("Four tables of %s rows", count(rows)), engine, together, "one at a time", inTurn, goal{}))
 	}
 	return err

@@ -24,8 +24,7 @@ type measure struct {
 
 var measures = []measure{
 	{"load", (*bench).load},
-	{"redelivery", (*bench).redelivery},
-	{"formats", (*bench).formats},
+	{"variants", (*bench).variants},
 	{"files", (*bench).manyFiles},
 	{"tables", (*bench).manyTables},
 	{"idle", (*bench).idle},
@@ -35,8 +34,8 @@ var measures = []measure{
 
 // bench is one run of the benchmark.
 type bench struct {
-	binary, folder       string
-	rows, repeats, scale int
+	binary, folder                    string
+	rows, repeats, sideRepeats, scale int
 	// Made when first needed.
 	server *testserver.Postgres
 	data   *usualData
@@ -54,10 +53,11 @@ func main() {
 	flag.StringVar(&b.binary, "binary", "bin/onceload", "the onceload to time")
 	flag.IntVar(&b.rows, "rows", 2_000_000, "rows in a first load; a next batch has a hundredth as many")
 	flag.IntVar(&b.repeats, "repeats", 3, "how many times to take the median of")
+	flag.IntVar(&b.sideRepeats, "side-repeats", 1, "the same, for the measures variants, files and tables")
 	flag.IntVar(&b.scale, "scale", 10, "how many times as many rows the measure scale loads")
 	flag.Parse()
-	if b.rows < splitFiles || b.repeats < 1 || b.scale < 1 || flag.NArg() > 0 {
-		fmt.Fprintf(os.Stderr, "bench: -rows must be at least %d, -repeats and -scale at least 1, and there are no arguments\n", splitFiles)
+	if b.rows < splitFiles || min(b.repeats, b.sideRepeats, b.scale) < 1 || flag.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "bench: -rows must be at least %d, the other numbers at least 1, and there are no arguments\n", splitFiles)
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -104,8 +104,8 @@ func (b *bench) run(ctx context.Context, chosen, engines []string) (err error) {
 			}
 		}
 	}
-	fmt.Printf("\nMedians of %d on %d cores (%s/%s), in %s. Every table held what its files give.\n",
-		b.repeats, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, time.Since(start).Round(time.Second))
+	fmt.Printf("\n%d cores (%s/%s), %s in all. Every table held what its files give.\n",
+		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, time.Since(start).Round(time.Second))
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -65,14 +66,19 @@ func (p *project) command(ctx context.Context, args ...string) error {
 
 // load times onceload run, from the start of the process to its end.
 func (p *project) load(ctx context.Context, w *warehouse, took *sample, d delivery, flags ...string) error {
-	return w.timed(ctx, took, d.want, func() error {
+	return errors.Join(p.loadUnchecked(ctx, w, took, d, flags...), w.check(ctx, d.want))
+}
+
+func (p *project) loadUnchecked(ctx context.Context, w *warehouse, took *sample, d delivery, flags ...string) error {
+	return w.timed(ctx, took, func() error {
 		return p.command(ctx, append([]string{"run", "--db", w.address, "--landing", d.folder, "--files", d.glob}, flags...)...)
 	})
 }
 
 // firstLoads times first loads, each into a new database.
-func (b *bench) firstLoads(ctx context.Context, p *project, engine string, d delivery, flags ...string) (took sample, err error) {
-	for i := 0; i < b.repeats && err == nil; i++ {
+func (b *bench) firstLoads(ctx context.Context, engine, format string, d delivery, others []string, flags ...string) (took sample, err error) {
+	p, err := b.ordersProject(ctx, engine, format, others...)
+	for i := 0; i < b.sideRepeats && err == nil; i++ {
 		err = b.inWarehouse(ctx, engine, func(w *warehouse) error { return p.load(ctx, w, &took, d, flags...) })
 	}
 	return took, err

@@ -25,10 +25,14 @@ func (s sample) median() float64 {
 }
 
 func (s sample) String() string {
+	text := fmt.Sprintf("%.2f s", s.median())
 	if s.median() < 1 {
-		return fmt.Sprintf("%.3f s", s.median())
+		text = fmt.Sprintf("%.3f s", s.median())
 	}
-	return fmt.Sprintf("%.2f s", s.median())
+	if len(s) == 1 {
+		return text + " (once)"
+	}
+	return text
 }
 
 // goal is the most that a figure must be, and the most that it should be. 0 sets no bound.

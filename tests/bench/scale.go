@@ -39,14 +39,14 @@ func (b *bench) large(ctx context.Context, engine string) error {
 		if engine == "duckdb" {
 			w.address += "?memory_limit=" + memoryLimit
 		}
-		err := p.load(ctx, w, &first, d)
+		err := p.loadUnchecked(ctx, w, &first, d)
 		peak = p.peak
 		for i := 0; i < b.repeats && err == nil; i++ {
 			if d, err = data.batch(b.rows / batchShare); err == nil {
-				err = p.load(ctx, w, &next, d)
+				err = p.loadUnchecked(ctx, w, &next, d)
 			}
 		}
-		return err
+		return errors.Join(err, w.check(ctx, d.want))
 	})
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (b *bench) large(ctx context.Context, engine string) error {
 	}
 	usual := count(b.rows) + " rows"
 	b.report(
-		compared(fmt.Sprintf("%s rows in %d files, once", count(rows), b.scale), engine, first, usual, t.first, goal{1.2 * float64(b.scale), float64(b.scale)}),
+		compared(fmt.Sprintf("%s rows in %d files", count(rows), b.scale), engine, first, usual, t.first, goal{1.2 * float64(b.scale), float64(b.scale)}),
 		compared(fmt.Sprintf("Next batch on %s rows", count(rows)), engine, next, "on "+usual, t.next, history),
 		memory)
 	return nil

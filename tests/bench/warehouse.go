@@ -121,16 +121,18 @@ func copyFrom(ctx context.Context, conn *sql.Conn, statement, name string) error
 	})
 }
 
-// timed times a load into a settled database, and fails unless the table is then as it should be.
-func (w *warehouse) timed(ctx context.Context, took *sample, want digest, load func() error) error {
+// timed times a load into a settled database.
+func (w *warehouse) timed(ctx context.Context, took *sample, load func() error) error {
 	if w.engine == "postgres" {
 		if err := w.run(ctx, "", "settle.sql"); err != nil {
 			return err
 		}
 	}
-	if err := took.time(load); err != nil {
-		return err
-	}
+	return took.time(load)
+}
+
+// check fails unless the table is as it should be.
+func (w *warehouse) check(ctx context.Context, want digest) error {
 	query, err := w.statements("digest.sql", nil)
 	if err != nil {
 		return err
@@ -145,7 +147,7 @@ func (w *warehouse) timed(ctx context.Context, took *sample, want digest, load f
 
 // byHand times hand-written scripts.
 func (w *warehouse) byHand(ctx context.Context, took *sample, d delivery, scripts ...string) error {
-	return w.timed(ctx, took, d.want, func() error { return w.run(ctx, d.path(), scripts...) })
+	return errors.Join(w.timed(ctx, took, func() error { return w.run(ctx, d.path(), scripts...) }), w.check(ctx, d.want))
 }
 
 // convert has DuckDB write a CSV file in the format that the extension names.
