@@ -451,18 +451,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id
-      ORDER BY ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM orders_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id) *
+FROM orders_typed
+WHERE _reason IS NULL
+ORDER BY id, ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW orders_bookmark AS
@@ -476,4 +468,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', 'a3da3b1f44aece5e3c3236095da045d7', clock_timestamp();
+SELECT 1, 'V0001__create_orders.sql', '85b2c17156227e38fff4e38c5fc8b7af', clock_timestamp();

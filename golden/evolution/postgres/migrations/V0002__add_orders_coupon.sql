@@ -107,20 +107,12 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id
-      ORDER BY ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM orders_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id) *
+FROM orders_typed
+WHERE _reason IS NULL
+ORDER BY id, ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', 'f6491b1b7111a780e322d07a40c319d8', clock_timestamp();
+SELECT 2, 'V0002__add_orders_coupon.sql', 'e025303cce6db56316038e6faa41674d', clock_timestamp();

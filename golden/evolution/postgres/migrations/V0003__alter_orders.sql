@@ -125,18 +125,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id
-      ORDER BY ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM orders_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id) *
+FROM orders_typed
+WHERE _reason IS NULL
+ORDER BY id, ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW orders_bookmark AS
@@ -152,4 +144,4 @@ LIMIT 1;
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', 'b0ef07151e5b7869bf902b984dc7a84d', clock_timestamp();
+SELECT 3, 'V0003__alter_orders.sql', 'b869445016b9568cd836f495703d7807', clock_timestamp();

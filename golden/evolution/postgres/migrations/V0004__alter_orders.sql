@@ -124,18 +124,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW orders_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id
-      ORDER BY ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM orders_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id) *
+FROM orders_typed
+WHERE _reason IS NULL
+ORDER BY id, ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW orders_bookmark AS
@@ -151,4 +143,4 @@ LIMIT 1;
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 4, 'V0004__alter_orders.sql', '64538bd19b16ad875170ac2514ef0d33', clock_timestamp();
+SELECT 4, 'V0004__alter_orders.sql', 'a1fd0b84c5a88efb9e6cff6b19df1f11', clock_timestamp();

@@ -147,18 +147,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW sales_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id, zip COLLATE "C"
-      ORDER BY ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM sales_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id, zip COLLATE "C") *
+FROM sales_typed
+WHERE _reason IS NULL
+ORDER BY id, zip COLLATE "C", ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW sales_bookmark AS
@@ -174,4 +166,4 @@ LIMIT 1;
 SELECT onceload_restore_grants();
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', '1d9cd175f38e20d3966de2531cf34a36', clock_timestamp();
+SELECT 5, 'V0005__alter_sales.sql', 'a5ff28f1fe1044566446b51e7a32461c', clock_timestamp();

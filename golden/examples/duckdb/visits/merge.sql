@@ -155,7 +155,7 @@ FROM
   (
     SELECT
       COUNT(*) AS taken,
-      COUNT(CASE WHEN _load_id < first_open THEN 1 END) AS released
+      COUNT(CASE WHEN _load_id < o.first_open THEN 1 END) AS released
     FROM onceload_batch, (SELECT MIN(load_id) AS first_open FROM (SELECT load_id FROM onceload_loads WHERE table_name = 'visits' AND status = 'copied') AS o) AS o
   ) AS b,
   (

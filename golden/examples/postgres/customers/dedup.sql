@@ -174,15 +174,7 @@ WITH counted AS (
   FROM customers_typed AS r
   JOIN customers_plan AS f ON f._file_id = r._file_id AND f._verdict = 'merged'
 )
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY customer_id
-      ORDER BY _place DESC, _file DESC, _row DESC
-    ) AS _rank
-  FROM counted
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (customer_id) *
+FROM counted
+WHERE _reason IS NULL
+ORDER BY customer_id, _place DESC, _file DESC, _row DESC;

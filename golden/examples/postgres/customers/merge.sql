@@ -67,18 +67,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY customer_id
-        ORDER BY _place DESC, _file DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (customer_id) *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY customer_id, _place DESC, _file DESC, _row DESC
 ) AS w
 LEFT JOIN customers AS t ON t.customer_id = w.customer_id
 ;
@@ -168,18 +160,10 @@ pieces AS (
     w.dumped_on,
     s._valid_from, s._valid_to, w._file, w._row, w._load_id, w._checksum
   FROM (
-    SELECT *
-    FROM (
-      SELECT
-        *,
-        ROW_NUMBER() OVER (
-          PARTITION BY customer_id, _place
-          ORDER BY _place DESC, _file DESC, _row DESC
-        ) AS _rank
-      FROM onceload_batch
-      WHERE _reason IS NULL
-    ) AS ranked
-    WHERE _rank = 1
+    SELECT DISTINCT ON (customer_id, _place) *
+    FROM onceload_batch
+    WHERE _reason IS NULL
+    ORDER BY customer_id, _place, _place DESC, _file DESC, _row DESC
   ) AS w
   JOIN timeline AS s ON s._place = w._place
 ),
@@ -273,7 +257,7 @@ FROM
   (
     SELECT
       COUNT(*) AS taken,
-      COUNT(CASE WHEN _load_id < first_open THEN 1 END) AS released
+      COUNT(CASE WHEN _load_id < o.first_open THEN 1 END) AS released
     FROM onceload_batch, (SELECT MIN(load_id) AS first_open FROM (SELECT load_id FROM onceload_loads WHERE table_name = 'customers' AND status = 'copied') AS o) AS o
   ) AS b,
   (

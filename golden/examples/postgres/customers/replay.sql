@@ -152,18 +152,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY customer_id
-        ORDER BY _place DESC, _file DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (customer_id) *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY customer_id, _place DESC, _file DESC, _row DESC
 ) AS w
 LEFT JOIN customers AS t ON t.customer_id = w.customer_id
 LEFT JOIN onceload_files AS gone
@@ -257,18 +249,10 @@ pieces AS (
     w.dumped_on,
     s._valid_from, s._valid_to, w._file, w._row, w._load_id, w._checksum
   FROM (
-    SELECT *
-    FROM (
-      SELECT
-        *,
-        ROW_NUMBER() OVER (
-          PARTITION BY customer_id, _place
-          ORDER BY _place DESC, _file DESC, _row DESC
-        ) AS _rank
-      FROM onceload_batch
-      WHERE _reason IS NULL
-    ) AS ranked
-    WHERE _rank = 1
+    SELECT DISTINCT ON (customer_id, _place) *
+    FROM onceload_batch
+    WHERE _reason IS NULL
+    ORDER BY customer_id, _place, _place DESC, _file DESC, _row DESC
   ) AS w
   JOIN timeline AS s ON s._place = w._place
 ),

@@ -1066,18 +1066,10 @@ WITH counted AS (
   FROM customers_typed AS r
   JOIN customers_plan AS f ON f._file_id = r._file_id AND f._verdict = 'merged'
 )
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY customer_id
-      ORDER BY _place DESC, _file DESC, _row DESC
-    ) AS _rank
-  FROM counted
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (customer_id) *
+FROM counted
+WHERE _reason IS NULL
+ORDER BY customer_id, _place DESC, _file DESC, _row DESC;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW order_typed AS
@@ -1153,18 +1145,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW order_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY "select"
-      ORDER BY at DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM order_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON ("select") *
+FROM order_typed
+WHERE _reason IS NULL
+ORDER BY "select", at DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW order_bookmark AS
@@ -1280,18 +1264,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW products_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id, _is_delete
-      ORDER BY lsn DESC, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM products_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id, _is_delete) *
+FROM products_typed
+WHERE _reason IS NULL
+ORDER BY id, _is_delete, lsn DESC, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW products_bookmark AS
@@ -1395,18 +1371,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW readings_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY site COLLATE "C", sensor COLLATE "C", channel, measured_at
-      ORDER BY _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM readings_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (site COLLATE "C", sensor COLLATE "C", channel, measured_at) *
+FROM readings_typed
+WHERE _reason IS NULL
+ORDER BY site COLLATE "C", sensor COLLATE "C", channel, measured_at, _file DESC, _load_id DESC, _row DESC;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW sales_typed AS
@@ -1487,18 +1455,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW sales_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY order_id COLLATE "C"
-      ORDER BY order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM sales_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (order_id COLLATE "C") *
+FROM sales_typed
+WHERE _reason IS NULL
+ORDER BY order_id COLLATE "C", order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW sales_bookmark AS
@@ -1796,18 +1756,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW users_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id
-      ORDER BY updated_at DESC, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM users_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id) *
+FROM users_typed
+WHERE _reason IS NULL
+ORDER BY id, updated_at DESC, _file DESC, _load_id DESC, _row DESC;
 
 -- The table without its personal data. The checksum is left out too, since guesses could be tested against it.
 CREATE OR REPLACE VIEW users_masked AS
@@ -1970,18 +1922,10 @@ WITH counted AS (
   FROM visits_typed AS r
   JOIN visits_plan AS f ON f._file_id = r._file_id AND f._verdict = 'merged'
 )
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id COLLATE "C"
-      ORDER BY _place DESC, _row DESC
-    ) AS _rank
-  FROM counted
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id COLLATE "C") *
+FROM counted
+WHERE _reason IS NULL
+ORDER BY id COLLATE "C", _place DESC, _row DESC;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '4d44a498bbd4001acf62af70eab15741', clock_timestamp();
+SELECT 1, 'V0001__create_9_tables.sql', '887900aecf121a3c04b613d6f7dc509e', clock_timestamp();

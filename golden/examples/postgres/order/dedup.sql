@@ -75,18 +75,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW order_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY "select"
-      ORDER BY at DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM order_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON ("select") *
+FROM order_typed
+WHERE _reason IS NULL
+ORDER BY "select", at DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW order_bookmark AS

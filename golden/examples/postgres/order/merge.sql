@@ -107,18 +107,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY "select"
-        ORDER BY at DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON ("select") *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY "select", at DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
 ) AS w
 LEFT JOIN "order" AS t ON t."select" = w."select"
 LEFT JOIN order_positions AS p ON p."select" = w."select";

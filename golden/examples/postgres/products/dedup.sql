@@ -104,18 +104,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW products_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id, _is_delete
-      ORDER BY lsn DESC, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM products_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id, _is_delete) *
+FROM products_typed
+WHERE _reason IS NULL
+ORDER BY id, _is_delete, lsn DESC, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW products_bookmark AS

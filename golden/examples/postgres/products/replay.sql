@@ -142,18 +142,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY id, _is_delete
-        ORDER BY lsn DESC, _file DESC, _load_id DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (id, _is_delete) *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY id, _is_delete, lsn DESC, _file DESC, _load_id DESC, _row DESC
 ) AS w
 LEFT JOIN products AS t ON t.id = w.id
 LEFT JOIN products_positions AS p ON p.id = w.id AND p._is_delete = w._is_delete

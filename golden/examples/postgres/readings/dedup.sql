@@ -92,15 +92,7 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW readings_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY site COLLATE "C", sensor COLLATE "C", channel, measured_at
-      ORDER BY _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM readings_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (site COLLATE "C", sensor COLLATE "C", channel, measured_at) *
+FROM readings_typed
+WHERE _reason IS NULL
+ORDER BY site COLLATE "C", sensor COLLATE "C", channel, measured_at, _file DESC, _load_id DESC, _row DESC;

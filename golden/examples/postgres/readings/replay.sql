@@ -134,18 +134,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY site COLLATE "C", sensor COLLATE "C", channel, measured_at
-        ORDER BY _file DESC, _load_id DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (site COLLATE "C", sensor COLLATE "C", channel, measured_at) *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY site COLLATE "C", sensor COLLATE "C", channel, measured_at, _file DESC, _load_id DESC, _row DESC
 ) AS w
 LEFT JOIN readings AS t ON t.site = w.site AND t.sensor = w.sensor AND COALESCE(t.channel, 0) = COALESCE(w.channel, 0)
   AND (t.channel IS NULL) = (w.channel IS NULL) AND t.measured_at = w.measured_at

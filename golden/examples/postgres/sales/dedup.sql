@@ -80,18 +80,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW sales_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY order_id COLLATE "C"
-      ORDER BY order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM sales_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (order_id COLLATE "C") *
+FROM sales_typed
+WHERE _reason IS NULL
+ORDER BY order_id COLLATE "C", order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC;
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
 CREATE OR REPLACE VIEW sales_bookmark AS

@@ -109,18 +109,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY order_id COLLATE "C"
-        ORDER BY order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (order_id COLLATE "C") *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY order_id COLLATE "C", order_ts DESC NULLS LAST, _file DESC, _load_id DESC, _row DESC
 ) AS w
 LEFT JOIN sales AS t ON t.order_id = w.order_id
 LEFT JOIN sales_positions AS p ON p.order_id = w.order_id;

@@ -84,18 +84,10 @@ OFFSET 0;
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
 CREATE OR REPLACE VIEW users_dedup AS
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id
-      ORDER BY updated_at DESC, _file DESC, _load_id DESC, _row DESC
-    ) AS _rank
-  FROM users_typed
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id) *
+FROM users_typed
+WHERE _reason IS NULL
+ORDER BY id, updated_at DESC, _file DESC, _load_id DESC, _row DESC;
 
 -- The table without its personal data. The checksum is left out too, since guesses could be tested against it.
 CREATE OR REPLACE VIEW users_masked AS

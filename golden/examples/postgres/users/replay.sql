@@ -139,18 +139,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY id
-        ORDER BY updated_at DESC, _file DESC, _load_id DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (id) *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY id, updated_at DESC, _file DESC, _load_id DESC, _row DESC
 ) AS w
 LEFT JOIN users AS t ON t.id = w.id
 LEFT JOIN users_positions AS p ON p.id = w.id

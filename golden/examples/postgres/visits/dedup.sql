@@ -137,15 +137,7 @@ WITH counted AS (
   FROM visits_typed AS r
   JOIN visits_plan AS f ON f._file_id = r._file_id AND f._verdict = 'merged'
 )
-SELECT *
-FROM (
-  SELECT
-    *,
-    ROW_NUMBER() OVER (
-      PARTITION BY id COLLATE "C"
-      ORDER BY _place DESC, _row DESC
-    ) AS _rank
-  FROM counted
-  WHERE _reason IS NULL
-) AS ranked
-WHERE _rank = 1;
+SELECT DISTINCT ON (id COLLATE "C") *
+FROM counted
+WHERE _reason IS NULL
+ORDER BY id COLLATE "C", _place DESC, _row DESC;

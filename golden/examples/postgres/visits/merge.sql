@@ -81,18 +81,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY id COLLATE "C"
-        ORDER BY _place DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (id COLLATE "C") *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY id COLLATE "C", _place DESC, _row DESC
 ) AS w
 LEFT JOIN visits AS t ON t.id = w.id
 LEFT JOIN visits_positions AS p ON p.id = w.id
@@ -177,7 +169,7 @@ FROM
   (
     SELECT
       COUNT(*) AS taken,
-      COUNT(CASE WHEN _load_id < first_open THEN 1 END) AS released
+      COUNT(CASE WHEN _load_id < o.first_open THEN 1 END) AS released
     FROM onceload_batch, (SELECT MIN(load_id) AS first_open FROM (SELECT load_id FROM onceload_loads WHERE table_name = 'visits' AND status = 'copied') AS o) AS o
   ) AS b,
   (

@@ -165,18 +165,10 @@ SELECT
     ELSE 'unchanged'
   END AS _action
 FROM (
-  SELECT *
-  FROM (
-    SELECT
-      *,
-      ROW_NUMBER() OVER (
-        PARTITION BY id COLLATE "C"
-        ORDER BY _place DESC, _row DESC
-      ) AS _rank
-    FROM onceload_batch
-    WHERE _reason IS NULL
-  ) AS ranked
-  WHERE _rank = 1
+  SELECT DISTINCT ON (id COLLATE "C") *
+  FROM onceload_batch
+  WHERE _reason IS NULL
+  ORDER BY id COLLATE "C", _place DESC, _row DESC
 ) AS w
 LEFT JOIN visits AS t ON t.id = w.id
 LEFT JOIN visits_positions AS p ON p.id = w.id
