@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/onceload/onceload/internal/database"
 	"github.com/onceload/onceload/internal/landing"
@@ -59,7 +60,7 @@ func (r *Runner) readyRehearsal(ctx context.Context, s *database.Session) error 
 func (r *Runner) migrateInSteps(ctx context.Context, s *database.Session, pending []manifest.Migration) error {
 	for _, m := range pending {
 		if err := r.checkRereads(ctx, s, m); err != nil {
-			return fmt.Errorf("%s: %w", m.File, err)
+			return fmt.Errorf("%w\nthe database is unchanged by %s", err, m.File)
 		}
 		if err := s.Run(ctx, r.Bundle.Migration(m)); err != nil {
 			return fmt.Errorf("%w\nits earlier steps stay applied; mend the cause and migrate again to go on from there", explainStop(err))
@@ -147,10 +148,21 @@ func (l *loader) concludeStage(ctx context.Context, s *database.Session) error {
 		return err
 	}
 	l.firstLoad, l.survey = load.ID, &Survey{Listed: map[string]landing.File{}}
+	seen := map[string]bool{}
 	for _, f := range files {
 		l.survey.Listed[f.Path] = landing.File{Path: f.Path}
-		if f.LoadID == load.ID && f.Revision > 1 && f.Live() {
+		if f.LoadID != load.ID || !f.Live() {
+			continue
+		}
+		if f.Revision > 1 {
 			l.survey.Rewritten = append(l.survey.Rewritten, f.Path)
+		}
+		for _, name := range f.Fields {
+			declared := func(d manifest.Field) bool { return d.Name == name || strings.HasPrefix(d.Name, name+".") }
+			if !seen[name] && !slices.ContainsFunc(l.table.Source.Fields, declared) {
+				seen[name] = true
+				l.drift = append(l.drift, fmt.Sprintf("%q (%s)", name, f.Path))
+			}
 		}
 	}
 	return l.conclude(ctx, s, Window{})

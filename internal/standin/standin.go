@@ -3,6 +3,7 @@
 package standin
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -15,6 +16,8 @@ import (
 	"strings"
 
 	duck "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/onceload/onceload/internal/script"
 )
 
 //go:embed builtins.sql
@@ -140,11 +143,16 @@ func (s *session) QueryContext(ctx context.Context, text string, args []driver.N
 	for _, arg := range args {
 		bound[fmt.Sprintf(":%d", arg.Ordinal)] = literal(arg.Value)
 	}
-	r, err := s.run(ctx, substitute(text, bound))
-	if r == nil {
-		r = &result{}
+	// Like snow sql, and unlike the driver, it takes a whole script.
+	last := &result{}
+	for _, statement := range script.Parse("", substitute(text, bound)) {
+		r, err := s.run(ctx, statement.SQL)
+		if err != nil {
+			return nil, err
+		}
+		last = cmp.Or(r, last)
 	}
-	return r, err
+	return last, nil
 }
 
 var (

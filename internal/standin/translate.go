@@ -50,8 +50,10 @@ var (
 	}
 	// alike lists the functions that mean the same on both engines. Any other must be in builtins.sql.
 	alike = strings.Fields(`ABS ANY_VALUE CAST CHR COALESCE CONTAINS COUNT DECIMAL DENSE_RANK FIRST_VALUE FLOOR LAG LEAD LENGTH LOWER LTRIM
-		MAX MD5 MIN MOD NULLIF REPLACE ROW_NUMBER RTRIM SPLIT_PART SUBSTR SUM TRIM TRY_CAST UPPER`)
-	phrases = strings.NewReplacer(
+		MAX MD5 MIN MOD NULLIF NUMERIC REPLACE ROW_NUMBER RTRIM SPLIT_PART SUBSTR SUM TRIM TRY_CAST UPPER VARCHAR`)
+	// reserved words are names like any other on Snowflake.
+	reserved = strings.Fields(`anti at columns describe generated glob lambda map pivot positional semi show struct summarize tuple unpack unpivot`)
+	phrases  = strings.NewReplacer(
 		" COPY GRANTS", "", "LATERAL FLATTEN(INPUT => ", "FLATTEN(", "ARRAY_CONSTRUCT(", "json_array (",
 		"information_schema.tables", "sf.tables", "information_schema.columns", "sf.columns",
 	)
@@ -82,6 +84,8 @@ func (s *session) translate(text string) (_ string, err error) {
 			return "'" + strings.ReplaceAll(unquote(word), "'", "''") + "'"
 		case types[word] != "":
 			return types[word]
+		case slices.Contains(reserved, word):
+			return `"` + word + `"`
 		case word[0] == '$':
 			err = fmt.Errorf("stand-in: %.20s is not a parameter on Snowflake", word)
 		case !calls || word[0] == '-' || strings.Contains(name, "onceload_") || slices.Contains(alike, strings.ToUpper(name)):

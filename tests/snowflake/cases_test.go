@@ -1,0 +1,107 @@
+package snowflake
+
+import (
+	"flag"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/onceload/onceload/tests/internal/harness"
+	"github.com/onceload/onceload/tests/internal/model"
+)
+
+var (
+	all   = flag.Bool("snowflake.all", false, "play every case and pattern that applies, and not only a sample")
+	cases = flag.String("snowflake.cases", "../cases", "the folder of cases")
+)
+
+// sample is what make test has time for.
+var sample = map[string][]string{
+	"uploaded": {"core/two-batches", "migrations/rename-and-widen", "patterns/full-dumps", "inputs/unload"},
+	"staged":   {"core/header-by-name", "patterns/markers", "patterns/api-pages"},
+}
+
+// notUploaded and notStaged say why a case cannot apply. docs/snowflake.md has the differences behind them.
+var (
+	notUploaded = map[string]string{
+		"evolving/change-type":           "a migration that fails does not undo the earlier ones",
+		"operating/windows-and-dry-runs": "a dry run cannot undo a migration",
+	}
+	notStaged = map[string]string{
+		"inputs/as-spreadsheets-save-them":       "COPY does not search for the header or the separator",
+		"inputs/damaged-files":                   "COPY refuses the files in its own words",
+		"inputs/json-numbers":                    brokenLine,
+		"evolving/json-field-declared-later":     brokenLine,
+		"evolving/rebuild-reads-purged-files":    rereads,
+		"operating/reread-with-another-encoding": rereads,
+		"operating/unload-after-purge":           rereads,
+		"operating/landing-moved":                "it names other landing places",
+		"operating/missing-field-any-order":      "a loaded file is not failed afterwards",
+		"operating/ready-file":                   readyFile,
+		"patterns/ready-file":                    readyFile,
+	}
+)
+
+const (
+	brokenLine = "COPY fails a file for one broken line"
+	rereads    = "onceload cannot read the stage again"
+	readyFile  = "COPY cannot wait for a ready file"
+)
+
+func TestCases(t *testing.T) {
+	t.Parallel()
+	files, err := filepath.Glob(filepath.Join(*cases, "*", "*.txtar"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, file := range files {
+		name := filepath.Base(filepath.Dir(file)) + "/" + strings.TrimSuffix(filepath.Base(file), ".txtar")
+		for mode, engine := range modes() {
+			if !*all && !slices.Contains(sample[mode], name) {
+				continue
+			}
+			t.Run(name+"/"+mode, func(t *testing.T) {
+				t.Parallel()
+				if why := notUploaded[name]; why != "" {
+					t.Skip(why)
+				}
+				if why := notStaged[name]; why != "" && mode == "staged" {
+					t.Skip(why)
+				}
+				harness.PlayCase(t, engine, file)
+			})
+		}
+	}
+}
+
+// modes leaves out the stage on an account, where nothing would copy the landing folder into it.
+func modes() map[string]harness.Engine {
+	if *onAccount {
+		return map[string]harness.Engine{"uploaded": uploaded}
+	}
+	return map[string]harness.Engine{"uploaded": uploaded, "staged": staged}
+}
+
+func TestModel(t *testing.T) {
+	t.Parallel()
+	patterns := model.Patterns
+	if !*all {
+		patterns = patterns[:1]
+	}
+	for _, pattern := range patterns {
+		t.Run(string(pattern), func(t *testing.T) {
+			t.Parallel()
+			rapid.Check(t, func(t *rapid.T) {
+				scenario := model.Scenarios(pattern, 1).Draw(t, "scenario")
+				session := model.Start(t, uploaded, scenario)
+				for _, step := range scenario.Steps {
+					session.Play(step)
+				}
+				session.Finish()
+			})
+		})
+	}
+}

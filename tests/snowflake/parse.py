@@ -1,0 +1,121 @@
+"""Parses the golden Snowflake SQL with a parser that onceload does not use itself.
+
+sqlglot is given every statement. sqlfluff, which is slow but knows options, is given
+those that sqlglot cannot judge. What neither reads is listed in UNCHECKED.
+"""
+
+import collections
+import logging
+import pathlib
+import re
+import sys
+from collections.abc import Callable, Iterator
+
+GOLDEN = pathlib.Path(__file__).resolve().parents[2] / "golden"
+
+TOKEN = re.compile(r"""--[^\n]*|'[^']*'|"[^"]*"|\$\$.*?\$\$|;|[^-'"$;]+|.""", re.S)
+STEP = re.compile(r"(CALL \S+step\(.*?, )\$\$(.*)\$\$\)", re.S)
+BODY = re.compile(r"(CREATE OR REPLACE (FUNCTION|PROCEDURE) .*?|EXECUTE IMMEDIATE )\$\$(.*)\$\$", re.S)
+BRANCH = re.compile(r"\A((BEGIN|EXCEPTION\s+WHEN \w+ THEN|IF \([^\n]*\) THEN)\n\s*)+")
+SCRIPTING = re.compile(r"DECLARE|END|RAISE|RETURN |EXECUTE IMMEDIATE |\w+ := |SELECT .* INTO :")
+
+# Statements with options, and others that sqlglot passes over or reads loosely.
+FOR_SQLFLUFF = re.compile(
+    r"CREATE (OR REPLACE )?(TEMPORARY )?(FILE FORMAT|PIPE|STREAM|TASK|TAG|MASKING|PROCEDURE)|COPY|CALL|USE"
+    r"|ALTER (SESSION|PIPE|TASK|MASKING|TAG)|ALTER TABLE .*( TAG |CLUSTER)|DROP (TASK|PIPE|STREAM)"
+    r"|UPDATE \S+ AS [lm]\s+SET\s+(file_count|waiting)"
+)
+
+# Syntax that neither parser reads. It is cut out, and the rest of its statement parsed.
+UNCHECKED: dict[str, str] = {
+    "options newer than sqlfluff 1.4": r"\s(MULTI_LINE|PARSE_HEADER|USE_LOGICAL_TYPE|USE_VECTORIZED_SCANNER|LOAD_UNCERTAIN_FILES) = \w+",
+    "alias.* as the argument of OBJECT_CONSTRUCT_KEEP_NULL": r"(?<=KEEP_NULL\()\w+\.(?=\*)",
+    "ALTER MASKING POLICY and ALTER TAG": r"\AALTER (MASKING POLICY|TAG) .*",
+}
+
+
+def split(text: str) -> Iterator[str]:
+    statement = ""
+    for token in TOKEN.findall(text + ";"):
+        if token == ";":
+            if statement.strip():
+                yield statement.strip()
+            statement = ""
+        elif not token.startswith("--"):
+            statement += token
+
+
+def unfold(statement: str, unchecked: collections.Counter[str]) -> Iterator[str]:
+    """Gives a statement and those in its body, which a parser would take for a string."""
+    if step := STEP.fullmatch(statement):
+        yield re.sub(r"\(.*", "('', 1, '')", step[1])
+        yield from unfold(step[2].strip(), unchecked)
+    elif body := BODY.fullmatch(statement):
+        if body[2]:
+            yield body[1] + "'body'"
+        if "JAVASCRIPT" in body[1]:
+            unchecked["the JavaScript of onceload_fail"] += 1
+        elif body[2] == "FUNCTION":
+            yield f"SELECT {body[3]}"
+        else:
+            for inner in split(body[3]):
+                inner = BRANCH.sub("", inner)
+                if SCRIPTING.match(inner):
+                    unchecked["Snowflake Scripting's own statements"] += 1
+                else:
+                    yield inner
+    else:
+        yield statement
+
+
+def with_sqlglot(statement: str) -> str:
+    import sqlglot
+
+    logging.getLogger("sqlglot").setLevel(logging.ERROR)
+    try:
+        tree = sqlglot.parse_one(statement, read="snowflake")
+    except sqlglot.errors.SqlglotError as error:
+        return str(error)
+    return "passed over as opaque" if tree.find(sqlglot.exp.Command) else ""
+
+
+def with_sqlfluff(statement: str) -> str:
+    from sqlfluff.core import Linter
+
+    violations = Linter(dialect="snowflake").parse_string(statement + ";\n").violations
+    return "; ".join(v.desc() for v in violations)
+
+
+PARSERS: dict[str, tuple[Callable[[str], str], str]] = {
+    "sqlglot": (with_sqlglot, "SELECT (1 FROM t"),
+    "sqlfluff": (with_sqlfluff, "CREATE STREAM s ON TABLE t APPEND = TRUE"),
+}
+
+
+def main(name: str) -> int:
+    parse, broken = PARSERS[name]
+    if not parse(broken):
+        sys.exit(f"{name} accepts the broken statement {broken}")
+    unchecked: collections.Counter[str] = collections.Counter()
+    places: dict[str, pathlib.Path] = {}
+    for file in sorted(GOLDEN.glob("*/snowflake/**/*.sql")):
+        for outer in split(file.read_text(encoding="utf-8")):
+            for statement in unfold(outer, unchecked):
+                if bool(FOR_SQLFLUFF.match(statement)) == (name == "sqlfluff"):
+                    places.setdefault(statement, file)
+    failures = 0
+    for statement, file in places.items():
+        for what, pattern in UNCHECKED.items():
+            statement, found = re.subn(pattern, "", statement)
+            unchecked[what] += found
+        if statement and (problem := parse(statement)):
+            failures += 1
+            print(f"{file}: {statement[:100]!r}: {problem[:300]!r}")
+    print(f"{name}: {len(places)} distinct statements, {failures} refused")
+    for what, count in (+unchecked).items():
+        print(f"  unchecked: {what} ({count})")
+    return 1 if failures or not places else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))
