@@ -58,7 +58,7 @@ func Spec(ctx context.Context, files []string, options Options) (spec []byte, wa
 	}
 	d := s.draft(glob, len(files))
 	if len(d.Columns) == 0 {
-		return nil, nil, errors.Join(errors.New("the files have no fields to make columns of; give a file that has rows"), errorsOf(s.notes))
+		return nil, nil, s.errNoColumns()
 	}
 	if spec, err = d.render(); err != nil {
 		return nil, nil, err
@@ -66,11 +66,11 @@ func Spec(ctx context.Context, files []string, options Options) (spec []byte, wa
 	return spec, d.warnings(), check(spec)
 }
 
-func errorsOf(notes []string) (all error) {
-	for _, note := range notes {
-		all = errors.Join(all, errors.New(note))
+func (s *survey) errNoColumns() error {
+	if s.broken > 0 {
+		return errors.New("no row can be read; the first is " + s.firstBroken)
 	}
-	return all
+	return errors.New("the files are empty, or have no fields that a spec can name; give a file with a header or some rows")
 }
 
 // check keeps a spec that would not compile, as for a bad --table, from being printed.

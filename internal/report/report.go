@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/language"
@@ -74,7 +75,8 @@ func (p page) addRejects(ctx context.Context, s *database.Session) error {
 			return err
 		}
 		for _, reason := range reasons {
-			t.Rejects = append(t.Rejects, newBar(reason.Rule, "rejected", reason.Rows, reasons[0].Rows))
+			rule, _, _ := strings.Cut(reason.Rule, " (") // What follows is advice, which onceload rejects gives.
+			t.Rejects = append(t.Rejects, newBar(rule, "rejected", reason.Rows, reasons[0].Rows))
 		}
 	}
 	return nil
