@@ -56,10 +56,10 @@ BEGIN
   SELECT 'sales', COALESCE(MAX(load_id), 0) + 1, 'run', 'running', CURRENT_TIMESTAMP
   FROM staging.onceload_loads
   WHERE table_name = 'sales';
-  SELECT staging.onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing-moved once')
+  SELECT staging.onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing @stage --landing-moved once')
   FROM staging.onceload_tables
-  WHERE table_name = 'sales' AND landing <> '@staging.onceload_landing';
-  UPDATE staging.onceload_tables SET landing = '@staging.onceload_landing' WHERE table_name = 'sales';
+  WHERE table_name = 'sales' AND landing <> '@stage';
+  UPDATE staging.onceload_tables SET landing = '@stage' WHERE table_name = 'sales';
   DELETE FROM onceload_stage_files;
   INSERT INTO onceload_sales_reported (path, line_count, reported_at, error)
   SELECT path, row_count, last_load_time, error
@@ -463,12 +463,6 @@ BEGIN
   UPDATE staging.onceload_loads
   SET status = 'merged', finished_at = CURRENT_TIMESTAMP
   WHERE table_name = 'sales' AND status = 'copied';
-  SELECT staging.onceload_fail(MIN(path || ' did not load: ' || note))
-  FROM staging.onceload_files
-  WHERE table_name = 'sales'
-    AND path = $file
-    AND status IN ('failed', 'refused')
-    AND load_id = (SELECT MAX(load_id) FROM staging.onceload_loads WHERE table_name = 'sales');
 
   -- A row without a file wakes the task again: for a file that is still arriving, or to clear the inbox.
   DELETE FROM staging.onceload_sales_inbox WHERE file_name IS NULL;

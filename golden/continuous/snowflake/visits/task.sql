@@ -57,10 +57,10 @@ BEGIN
   SELECT 'visits', COALESCE(MAX(load_id), 0) + 1, 'run', 'running', CURRENT_TIMESTAMP
   FROM staging.onceload_loads
   WHERE table_name = 'visits';
-  SELECT staging.onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing-moved once')
+  SELECT staging.onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing @stage --landing-moved once')
   FROM staging.onceload_tables
-  WHERE table_name = 'visits' AND landing <> '@staging.onceload_landing';
-  UPDATE staging.onceload_tables SET landing = '@staging.onceload_landing' WHERE table_name = 'visits';
+  WHERE table_name = 'visits' AND landing <> '@stage';
+  UPDATE staging.onceload_tables SET landing = '@stage' WHERE table_name = 'visits';
   DELETE FROM onceload_stage_files;
   INSERT INTO onceload_visits_reported (path, line_count, reported_at, error)
   SELECT path, row_count, last_load_time, error
@@ -473,7 +473,7 @@ BEGIN
     (
       SELECT
         COUNT(*) AS taken,
-        COUNT(CASE WHEN _load_id < first_open THEN 1 END) AS released
+        COUNT(CASE WHEN _load_id < o.first_open THEN 1 END) AS released
       FROM onceload_visits_batch, (SELECT MIN(load_id) AS first_open FROM (SELECT load_id FROM staging.onceload_loads WHERE table_name = 'visits' AND status = 'copied') AS o) AS o
     ) AS b,
     (
@@ -492,12 +492,6 @@ BEGIN
   UPDATE staging.onceload_loads
   SET status = 'merged', finished_at = CURRENT_TIMESTAMP
   WHERE table_name = 'visits' AND status = 'copied';
-  SELECT staging.onceload_fail(MIN(path || ' did not load: ' || note))
-  FROM staging.onceload_files
-  WHERE table_name = 'visits'
-    AND path = $file
-    AND status IN ('failed', 'refused')
-    AND load_id = (SELECT MAX(load_id) FROM staging.onceload_loads WHERE table_name = 'visits');
 
   COMMIT;
   RETURN 'loaded';

@@ -289,9 +289,19 @@ CREATE OR REPLACE FUNCTION onceload_text(v VARIANT) RETURNS VARCHAR AS $$
   END
 $$;
 
-CREATE OR REPLACE FUNCTION onceload_json_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ TO_JSON(onceload_member(TRY_PARSE_JSON(record, 'd'), path)) $$;
+-- A VARIANT would respell numbers, so they travel as strings that start with a NUL, which no loaded record holds.
+CREATE OR REPLACE FUNCTION onceload_json_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$
+  REGEXP_REPLACE(
+    TO_JSON(onceload_member(TRY_PARSE_JSON(REPLACE(REPLACE(REPLACE(
+      REGEXP_REPLACE(record, '("([^"\\\\]|\\\\.)*")|(-?[0-9][0-9.eE+-]*)', '\\1\x01\\3\x02'),
+      '\x01\x02', ''), '\x01', '"\\u0000'), '\x02', '"'), 'd'), path)),
+    '"\\\\u0000([^"]*)"', '\\1'
+  )
+$$;
 
-CREATE OR REPLACE FUNCTION onceload_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ onceload_text(onceload_member(TRY_PARSE_JSON(record, 'd'), path)) $$;
+CREATE OR REPLACE FUNCTION onceload_unquoted(v VARCHAR) RETURNS VARCHAR AS $$ IFF(STARTSWITH(v, '"'), AS_VARCHAR(TRY_PARSE_JSON(v, 'd')), v) $$;
+
+CREATE OR REPLACE FUNCTION onceload_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ onceload_unquoted(onceload_json_field(record, path)) $$;
 
 CREATE OR REPLACE FUNCTION onceload_with_field(record VARCHAR, name VARCHAR, v VARCHAR) RETURNS VARCHAR AS $$
   COALESCE(NULLIF(LEFT(record, LENGTH(record) - 1), '{') || ',', '{')
@@ -305,7 +315,7 @@ $$;
 
 CREATE OR REPLACE FUNCTION onceload_staged_path(name VARCHAR, url VARCHAR) RETURNS VARCHAR AS $$
   onceload_without_prefix(
-    REGEXP_REPLACE(name, '^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', ''),
+    REGEXP_REPLACE(name, '^(.*/)?stages/[0-9a-f-]{36}/|^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', ''),
     REGEXP_REPLACE(url, '^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', '')
   )
 $$;
@@ -370,13 +380,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-d455ad';
+WHERE done < total AND migration <> 'V1-2a0848';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-d455ad', 0, 13, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-d455ad' OR done < total);
+SELECT 'V1-2a0848', 0, 13, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-2a0848' OR done < total);
 
-CALL onceload_step('V1-d455ad', 1, $$
+CALL onceload_step('V1-2a0848', 1, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -386,7 +396,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS'
 $$);
 
-CALL onceload_step('V1-d455ad', 2, $$
+CALL onceload_step('V1-2a0848', 2, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -396,7 +406,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_RAW'
 $$);
 
-CALL onceload_step('V1-d455ad', 3, $$
+CALL onceload_step('V1-2a0848', 3, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -406,7 +416,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_REJECTS'
 $$);
 
-CALL onceload_step('V1-d455ad', 4, $$
+CALL onceload_step('V1-2a0848', 4, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -416,7 +426,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_POSITIONS'
 $$);
 
-CALL onceload_step('V1-d455ad', 5, $$
+CALL onceload_step('V1-2a0848', 5, $$
 CREATE TABLE IF NOT EXISTS orders (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -431,7 +441,7 @@ CREATE TABLE IF NOT EXISTS orders (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-d455ad', 6, $$
+CALL onceload_step('V1-2a0848', 6, $$
 CREATE TABLE IF NOT EXISTS orders_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -445,7 +455,7 @@ CREATE TABLE IF NOT EXISTS orders_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-d455ad', 7, $$
+CALL onceload_step('V1-2a0848', 7, $$
 CREATE TABLE IF NOT EXISTS orders_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -458,7 +468,7 @@ $$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-d455ad', 8, $$
+CALL onceload_step('V1-2a0848', 8, $$
 CREATE TABLE IF NOT EXISTS orders_positions (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -469,13 +479,13 @@ CREATE TABLE IF NOT EXISTS orders_positions (
 )
 $$);
 
-CALL onceload_step('V1-d455ad', 9, $$
+CALL onceload_step('V1-2a0848', 9, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'orders' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'orders')
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-d455ad', 10, $$
+CALL onceload_step('V1-2a0848', 10, $$
 CREATE OR REPLACE VIEW orders_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -491,7 +501,7 @@ delivered AS (
     NULLIF(TRIM(_raw.ts, ' '), '') AS ts,
     NULLIF(TRIM(_raw.amt, ' '), '') AS amt,
     NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -547,7 +557,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-d455ad', 11, $$
+CALL onceload_step('V1-2a0848', 11, $$
 CREATE OR REPLACE VIEW orders_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -564,7 +574,7 @@ WHERE _rank = 1
 $$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
-CALL onceload_step('V1-d455ad', 12, $$
+CALL onceload_step('V1-2a0848', 12, $$
 CREATE OR REPLACE VIEW orders_bookmark COPY GRANTS AS
 SELECT ts
 FROM (
@@ -576,8 +586,8 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1
 $$);
 
-CALL onceload_step('V1-d455ad', 13, $$
+CALL onceload_step('V1-2a0848', 13, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', 'd455ad12df645c7b86fc39b6b5a6d3f7', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_orders.sql', '2a084892ccf897c15b7fc27230285368', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
 $$);

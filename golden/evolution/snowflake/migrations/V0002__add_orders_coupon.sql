@@ -16,23 +16,23 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V2-ac1877';
+WHERE done < total AND migration <> 'V2-b81a79';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V2-ac1877', 0, 7, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-ac1877' OR done < total);
+SELECT 'V2-b81a79', 0, 7, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-b81a79' OR done < total);
 
-CALL onceload_step('V2-ac1877', 1, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
+CALL onceload_step('V2-b81a79', 1, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
 
-CALL onceload_step('V2-ac1877', 2, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
-CALL onceload_step('V2-ac1877', 3, $$
+CALL onceload_step('V2-b81a79', 2, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
+CALL onceload_step('V2-b81a79', 3, $$
 UPDATE orders_raw
 SET coupon = onceload_field(_extra, 'coupon')
 WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'coupon') END IS NOT NULL
 $$);
 
 -- Files loaded earlier may have had values for the new columns.
-CALL onceload_step('V2-ac1877', 4, $$
+CALL onceload_step('V2-b81a79', 4, $$
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')
 WHERE table_name = 'orders'
@@ -40,7 +40,7 @@ WHERE table_name = 'orders'
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V2-ac1877', 5, $$
+CALL onceload_step('V2-b81a79', 5, $$
 CREATE OR REPLACE VIEW orders_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -57,7 +57,7 @@ delivered AS (
     NULLIF(_raw.coupon, '') AS coupon,
     NULLIF(TRIM(_raw.amt, ' '), '') AS amt,
     NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -116,7 +116,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V2-ac1877', 6, $$
+CALL onceload_step('V2-b81a79', 6, $$
 CREATE OR REPLACE VIEW orders_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -132,8 +132,8 @@ FROM (
 WHERE _rank = 1
 $$);
 
-CALL onceload_step('V2-ac1877', 7, $$
+CALL onceload_step('V2-b81a79', 7, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', 'ac1877498a4c6a853096743330e13580', CURRENT_TIMESTAMP
+SELECT 2, 'V0002__add_orders_coupon.sql', 'b81a79761d356fe3b9073544c7681050', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 2)
 $$);

@@ -21,44 +21,44 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V3-6f52bd';
+WHERE done < total AND migration <> 'V3-ec5b77';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V3-6f52bd', 0, 19, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V3-6f52bd' OR done < total);
+SELECT 'V3-ec5b77', 0, 19, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V3-ec5b77' OR done < total);
 
-CALL onceload_step('V3-6f52bd', 1, $$CALL onceload_rename_column('orders', 'amt', 'amount')$$);
-CALL onceload_step('V3-6f52bd', 2, $$CALL onceload_rename_column('orders', '_file', 'src_file')$$);
+CALL onceload_step('V3-ec5b77', 1, $$CALL onceload_rename_column('orders', 'amt', 'amount')$$);
+CALL onceload_step('V3-ec5b77', 2, $$CALL onceload_rename_column('orders', '_file', 'src_file')$$);
 -- Snowflake cannot change a type or scale in place, so the values are copied to a new column.
-CALL onceload_step('V3-6f52bd', 3, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS onceload_copy NUMBER(14, 4)$$);
-CALL onceload_step('V3-6f52bd', 4, $$UPDATE orders SET onceload_copy = amount$$);
-CALL onceload_step('V3-6f52bd', 5, $$
+CALL onceload_step('V3-ec5b77', 3, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS onceload_copy NUMBER(14, 4)$$);
+CALL onceload_step('V3-ec5b77', 4, $$UPDATE orders SET onceload_copy = amount$$);
+CALL onceload_step('V3-ec5b77', 5, $$
 SELECT onceload_fail(CASE WHEN COUNT(onceload_copy) <> COUNT(amount) THEN 'some values were not copied to the new type' END)
 FROM orders
 $$);
-CALL onceload_step('V3-6f52bd', 6, $$ALTER TABLE orders DROP COLUMN IF EXISTS amount$$);
-CALL onceload_step('V3-6f52bd', 7, $$CALL onceload_rename_column('orders', 'onceload_copy', 'amount')$$);
-CALL onceload_step('V3-6f52bd', 8, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
-CALL onceload_step('V3-6f52bd', 9, $$ALTER TABLE orders CLUSTER BY (ts)$$);
-CALL onceload_step('V3-6f52bd', 10, $$COMMENT ON TABLE orders IS 'One row per order.'$$);
-CALL onceload_step('V3-6f52bd', 11, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
+CALL onceload_step('V3-ec5b77', 6, $$ALTER TABLE orders DROP COLUMN IF EXISTS amount$$);
+CALL onceload_step('V3-ec5b77', 7, $$CALL onceload_rename_column('orders', 'onceload_copy', 'amount')$$);
+CALL onceload_step('V3-ec5b77', 8, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
+CALL onceload_step('V3-ec5b77', 9, $$ALTER TABLE orders CLUSTER BY (ts)$$);
+CALL onceload_step('V3-ec5b77', 10, $$COMMENT ON TABLE orders IS 'One row per order.'$$);
+CALL onceload_step('V3-ec5b77', 11, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
 
-CALL onceload_step('V3-6f52bd', 12, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS amount VARCHAR$$);
-CALL onceload_step('V3-6f52bd', 13, $$
+CALL onceload_step('V3-ec5b77', 12, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS amount VARCHAR$$);
+CALL onceload_step('V3-ec5b77', 13, $$
 UPDATE orders_raw
 SET amount = onceload_field(_extra, 'amount')
 WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'amount') END IS NOT NULL
 $$);
 
 -- Files loaded earlier may have had values for the new columns.
-CALL onceload_step('V3-6f52bd', 14, $$
+CALL onceload_step('V3-ec5b77', 14, $$
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')
 WHERE table_name = 'orders'
   AND EXISTS (SELECT 1 FROM orders_raw WHERE amount IS NOT NULL)
 $$);
 -- Rows in quarantine may now be valid.
-CALL onceload_step('V3-6f52bd', 15, $$
+CALL onceload_step('V3-ec5b77', 15, $$
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')
 WHERE table_name = 'orders'
@@ -66,7 +66,7 @@ WHERE table_name = 'orders'
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V3-6f52bd', 16, $$
+CALL onceload_step('V3-ec5b77', 16, $$
 CREATE OR REPLACE VIEW orders_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -83,7 +83,7 @@ delivered AS (
     NULLIF(_raw.coupon, '') AS coupon,
     COALESCE(NULLIF(TRIM(_raw.amount, ' '), ''), NULLIF(TRIM(_raw.amt, ' '), '')) AS amount,
     NULLIF(TRIM(_raw.zip, ' '), '') AS zip,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -142,7 +142,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V3-6f52bd', 17, $$
+CALL onceload_step('V3-ec5b77', 17, $$
 CREATE OR REPLACE VIEW orders_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -159,7 +159,7 @@ WHERE _rank = 1
 $$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
-CALL onceload_step('V3-6f52bd', 18, $$
+CALL onceload_step('V3-ec5b77', 18, $$
 CREATE OR REPLACE VIEW orders_bookmark COPY GRANTS AS
 SELECT ts
 FROM (
@@ -171,8 +171,8 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1
 $$);
 
-CALL onceload_step('V3-6f52bd', 19, $$
+CALL onceload_step('V3-ec5b77', 19, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', '6f52bd5129c3f0d28081ff62d576be2b', CURRENT_TIMESTAMP
+SELECT 3, 'V0003__alter_orders.sql', 'ec5b77f1f176dc2d1ad8b63fd0e0805f', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 3)
 $$);

@@ -19,7 +19,7 @@ delivered AS (
       TRIM(_raw.ts, ' ')
     ) AS clicked_at,
     _raw.page AS page,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -157,6 +157,6 @@ COMMIT;
 SELECT onceload_fail(MIN(path || ' did not load: ' || note))
 FROM onceload_files
 WHERE table_name = 'clicks'
-  AND path = $file
+  AND path = NULLIF(GETVARIABLE('FILE'), '')
   AND status IN ('failed', 'refused')
   AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks');

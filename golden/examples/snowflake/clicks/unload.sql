@@ -16,7 +16,7 @@ SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') F
 -- step: withdraw
 UPDATE onceload_files
 SET status = 'withdrawn'
-WHERE table_name = 'clicks' AND path = $file;
+WHERE table_name = 'clicks' AND path = NULLIF(GETVARIABLE('FILE'), '');
 
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')

@@ -38,11 +38,11 @@ WHERE table_name = 'customers';
 -- step: rows
 -- For a folder or URL, onceload run puts new files into the same columns of customers_raw in place of this step.
 -- COPY and onceload's reader know content by different hashes, so a table keeps to one of them.
-SELECT onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing-moved once')
+SELECT onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing @stage --landing-moved once')
 FROM onceload_tables
-WHERE table_name = 'customers' AND landing <> '@onceload_landing';
+WHERE table_name = 'customers' AND landing <> '@stage';
 
-UPDATE onceload_tables SET landing = '@onceload_landing' WHERE table_name = 'customers';
+UPDATE onceload_tables SET landing = '@stage' WHERE table_name = 'customers';
 
 DELETE FROM onceload_stage_files;
 

@@ -22,7 +22,7 @@ delivered AS (
       SPLIT_PART(onceload_from_format(NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\\3|\\2|\\1'), ' ', 1),
       NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__')
     ) AS dumped_on,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,

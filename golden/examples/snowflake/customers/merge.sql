@@ -285,7 +285,7 @@ FROM
   (
     SELECT
       COUNT(*) AS taken,
-      COUNT(CASE WHEN _load_id < first_open THEN 1 END) AS released
+      COUNT(CASE WHEN _load_id < o.first_open THEN 1 END) AS released
     FROM onceload_customers_batch, (SELECT MIN(load_id) AS first_open FROM (SELECT load_id FROM onceload_loads WHERE table_name = 'customers' AND status = 'copied') AS o) AS o
   ) AS b,
   (
@@ -314,6 +314,6 @@ COMMIT;
 SELECT onceload_fail(MIN(path || ' did not load: ' || note))
 FROM onceload_files
 WHERE table_name = 'customers'
-  AND path = $file
+  AND path = NULLIF(GETVARIABLE('FILE'), '')
   AND status IN ('failed', 'refused')
   AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers');

@@ -22,14 +22,14 @@ SELECT onceload_fail(
 FROM onceload_files AS f
 JOIN onceload_files AS purged ON purged.table_name = f.table_name AND purged.path <> f.path
 WHERE f.table_name = 'customers'
-  AND f.path = $file
+  AND f.path = NULLIF(GETVARIABLE('FILE'), '')
   AND f.status = 'merged'
   AND purged.status = 'merged'
   AND purged.purged_at IS NOT NULL;
 
 UPDATE onceload_files
 SET status = 'withdrawn'
-WHERE table_name = 'customers' AND path = $file;
+WHERE table_name = 'customers' AND path = NULLIF(GETVARIABLE('FILE'), '');
 
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')

@@ -297,9 +297,19 @@ CREATE OR REPLACE FUNCTION onceload_text(v VARIANT) RETURNS VARCHAR AS $$
   END
 $$;
 
-CREATE OR REPLACE FUNCTION onceload_json_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ TO_JSON(onceload_member(TRY_PARSE_JSON(record, 'd'), path)) $$;
+-- A VARIANT would respell numbers, so they travel as strings that start with a NUL, which no loaded record holds.
+CREATE OR REPLACE FUNCTION onceload_json_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$
+  REGEXP_REPLACE(
+    TO_JSON(onceload_member(TRY_PARSE_JSON(REPLACE(REPLACE(REPLACE(
+      REGEXP_REPLACE(record, '("([^"\\\\]|\\\\.)*")|(-?[0-9][0-9.eE+-]*)', '\\1\x01\\3\x02'),
+      '\x01\x02', ''), '\x01', '"\\u0000'), '\x02', '"'), 'd'), path)),
+    '"\\\\u0000([^"]*)"', '\\1'
+  )
+$$;
 
-CREATE OR REPLACE FUNCTION onceload_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ onceload_text(onceload_member(TRY_PARSE_JSON(record, 'd'), path)) $$;
+CREATE OR REPLACE FUNCTION onceload_unquoted(v VARCHAR) RETURNS VARCHAR AS $$ IFF(STARTSWITH(v, '"'), AS_VARCHAR(TRY_PARSE_JSON(v, 'd')), v) $$;
+
+CREATE OR REPLACE FUNCTION onceload_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ onceload_unquoted(onceload_json_field(record, path)) $$;
 
 CREATE OR REPLACE FUNCTION onceload_with_field(record VARCHAR, name VARCHAR, v VARCHAR) RETURNS VARCHAR AS $$
   COALESCE(NULLIF(LEFT(record, LENGTH(record) - 1), '{') || ',', '{')
@@ -313,7 +323,7 @@ $$;
 
 CREATE OR REPLACE FUNCTION onceload_staged_path(name VARCHAR, url VARCHAR) RETURNS VARCHAR AS $$
   onceload_without_prefix(
-    REGEXP_REPLACE(name, '^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', ''),
+    REGEXP_REPLACE(name, '^(.*/)?stages/[0-9a-f-]{36}/|^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', ''),
     REGEXP_REPLACE(url, '^(azure://[^/]+/|s3[a-z]*://|gcs://)[^/]+/?', '')
   )
 $$;
@@ -378,13 +388,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-568fbe';
+WHERE done < total AND migration <> 'V1-37e6bf';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-568fbe', 0, 126, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-568fbe' OR done < total);
+SELECT 'V1-37e6bf', 0, 126, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-37e6bf' OR done < total);
 
-CALL onceload_step('V1-568fbe', 1, $$
+CALL onceload_step('V1-37e6bf', 1, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -394,7 +404,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS'
 $$);
 
-CALL onceload_step('V1-568fbe', 2, $$
+CALL onceload_step('V1-37e6bf', 2, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -404,7 +414,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 3, $$
+CALL onceload_step('V1-37e6bf', 3, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -414,7 +424,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 4, $$
+CALL onceload_step('V1-37e6bf', 4, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -424,7 +434,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS'
 $$);
 
-CALL onceload_step('V1-568fbe', 5, $$
+CALL onceload_step('V1-37e6bf', 5, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -434,7 +444,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 6, $$
+CALL onceload_step('V1-37e6bf', 6, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -444,7 +454,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 7, $$
+CALL onceload_step('V1-37e6bf', 7, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -454,7 +464,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_HISTORY'
 $$);
 
-CALL onceload_step('V1-568fbe', 8, $$
+CALL onceload_step('V1-37e6bf', 8, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -464,7 +474,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER'
 $$);
 
-CALL onceload_step('V1-568fbe', 9, $$
+CALL onceload_step('V1-37e6bf', 9, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -474,7 +484,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 10, $$
+CALL onceload_step('V1-37e6bf', 10, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -484,7 +494,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 11, $$
+CALL onceload_step('V1-37e6bf', 11, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -494,7 +504,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_POSITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 12, $$
+CALL onceload_step('V1-37e6bf', 12, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -504,7 +514,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 13, $$
+CALL onceload_step('V1-37e6bf', 13, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -514,7 +524,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 14, $$
+CALL onceload_step('V1-37e6bf', 14, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -524,7 +534,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 15, $$
+CALL onceload_step('V1-37e6bf', 15, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -534,7 +544,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_POSITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 16, $$
+CALL onceload_step('V1-37e6bf', 16, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -544,7 +554,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS'
 $$);
 
-CALL onceload_step('V1-568fbe', 17, $$
+CALL onceload_step('V1-37e6bf', 17, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -554,7 +564,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 18, $$
+CALL onceload_step('V1-37e6bf', 18, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -564,7 +574,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 19, $$
+CALL onceload_step('V1-37e6bf', 19, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -574,7 +584,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_POSITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 20, $$
+CALL onceload_step('V1-37e6bf', 20, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -584,7 +594,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES'
 $$);
 
-CALL onceload_step('V1-568fbe', 21, $$
+CALL onceload_step('V1-37e6bf', 21, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -594,7 +604,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 22, $$
+CALL onceload_step('V1-37e6bf', 22, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -604,7 +614,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 23, $$
+CALL onceload_step('V1-37e6bf', 23, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -614,7 +624,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_POSITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 24, $$
+CALL onceload_step('V1-37e6bf', 24, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -624,7 +634,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND'
 $$);
 
-CALL onceload_step('V1-568fbe', 25, $$
+CALL onceload_step('V1-37e6bf', 25, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -634,7 +644,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 26, $$
+CALL onceload_step('V1-37e6bf', 26, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -644,7 +654,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 27, $$
+CALL onceload_step('V1-37e6bf', 27, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_partitions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -654,7 +664,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_PARTITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 28, $$
+CALL onceload_step('V1-37e6bf', 28, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -664,7 +674,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS'
 $$);
 
-CALL onceload_step('V1-568fbe', 29, $$
+CALL onceload_step('V1-37e6bf', 29, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -674,7 +684,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 30, $$
+CALL onceload_step('V1-37e6bf', 30, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -684,7 +694,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 31, $$
+CALL onceload_step('V1-37e6bf', 31, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -694,7 +704,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_POSITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 32, $$
+CALL onceload_step('V1-37e6bf', 32, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -704,7 +714,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_HISTORY'
 $$);
 
-CALL onceload_step('V1-568fbe', 33, $$
+CALL onceload_step('V1-37e6bf', 33, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_versions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -714,7 +724,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_VERSIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 34, $$
+CALL onceload_step('V1-37e6bf', 34, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -724,7 +734,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS'
 $$);
 
-CALL onceload_step('V1-568fbe', 35, $$
+CALL onceload_step('V1-37e6bf', 35, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -734,7 +744,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_RAW'
 $$);
 
-CALL onceload_step('V1-568fbe', 36, $$
+CALL onceload_step('V1-37e6bf', 36, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -744,7 +754,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_REJECTS'
 $$);
 
-CALL onceload_step('V1-568fbe', 37, $$
+CALL onceload_step('V1-37e6bf', 37, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -754,7 +764,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_POSITIONS'
 $$);
 
-CALL onceload_step('V1-568fbe', 38, $$
+CALL onceload_step('V1-37e6bf', 38, $$
 CREATE TABLE IF NOT EXISTS clicks (
   clicked_at TIMESTAMP_NTZ,
   page VARCHAR,
@@ -768,7 +778,7 @@ CREATE TABLE IF NOT EXISTS clicks (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 39, $$
+CALL onceload_step('V1-37e6bf', 39, $$
 CREATE TABLE IF NOT EXISTS clicks_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -780,7 +790,7 @@ CREATE TABLE IF NOT EXISTS clicks_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 40, $$
+CALL onceload_step('V1-37e6bf', 40, $$
 CREATE TABLE IF NOT EXISTS clicks_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -791,12 +801,12 @@ CREATE TABLE IF NOT EXISTS clicks_rejects (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 41, $$
+CALL onceload_step('V1-37e6bf', 41, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'clicks' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks')
 $$);
 
-CALL onceload_step('V1-568fbe', 42, $$
+CALL onceload_step('V1-37e6bf', 42, $$
 CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -810,7 +820,7 @@ CREATE TABLE IF NOT EXISTS customers (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 43, $$
+CALL onceload_step('V1-37e6bf', 43, $$
 CREATE TABLE IF NOT EXISTS customers_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -822,7 +832,7 @@ CREATE TABLE IF NOT EXISTS customers_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 44, $$
+CALL onceload_step('V1-37e6bf', 44, $$
 CREATE TABLE IF NOT EXISTS customers_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -834,7 +844,7 @@ CREATE TABLE IF NOT EXISTS customers_rejects (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_step('V1-568fbe', 45, $$
+CALL onceload_step('V1-37e6bf', 45, $$
 CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -849,12 +859,12 @@ CREATE TABLE IF NOT EXISTS customers_history (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 46, $$
+CALL onceload_step('V1-37e6bf', 46, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'customers' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers')
 $$);
 
-CALL onceload_step('V1-568fbe', 47, $$
+CALL onceload_step('V1-37e6bf', 47, $$
 CREATE TABLE IF NOT EXISTS "ORDER" (
   "SELECT" BIGINT NOT NULL,
   "USER" VARCHAR,
@@ -868,10 +878,10 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 48, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
+CALL onceload_step('V1-37e6bf', 48, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 49, $$
+CALL onceload_step('V1-37e6bf', 49, $$
 CREATE TABLE IF NOT EXISTS order_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -886,7 +896,7 @@ CREATE TABLE IF NOT EXISTS order_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 50, $$
+CALL onceload_step('V1-37e6bf', 50, $$
 CREATE TABLE IF NOT EXISTS order_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -899,7 +909,7 @@ $$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-568fbe', 51, $$
+CALL onceload_step('V1-37e6bf', 51, $$
 CREATE TABLE IF NOT EXISTS order_positions (
   "SELECT" BIGINT NOT NULL,
   at DATE,
@@ -910,12 +920,12 @@ CREATE TABLE IF NOT EXISTS order_positions (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 52, $$
+CALL onceload_step('V1-37e6bf', 52, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'order' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order')
 $$);
 
-CALL onceload_step('V1-568fbe', 53, $$
+CALL onceload_step('V1-37e6bf', 53, $$
 CREATE TABLE IF NOT EXISTS products (
   id BIGINT NOT NULL,
   name VARCHAR NOT NULL,
@@ -931,10 +941,10 @@ CREATE TABLE IF NOT EXISTS products (
   _deleted BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 54, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
+CALL onceload_step('V1-37e6bf', 54, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 55, $$
+CALL onceload_step('V1-37e6bf', 55, $$
 CREATE TABLE IF NOT EXISTS products_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -952,7 +962,7 @@ CREATE TABLE IF NOT EXISTS products_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 56, $$
+CALL onceload_step('V1-37e6bf', 56, $$
 CREATE TABLE IF NOT EXISTS products_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -965,7 +975,7 @@ $$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-568fbe', 57, $$
+CALL onceload_step('V1-37e6bf', 57, $$
 CREATE TABLE IF NOT EXISTS products_positions (
   id BIGINT NOT NULL,
   lsn BIGINT,
@@ -976,12 +986,12 @@ CREATE TABLE IF NOT EXISTS products_positions (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 58, $$
+CALL onceload_step('V1-37e6bf', 58, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'products' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products')
 $$);
 
-CALL onceload_step('V1-568fbe', 59, $$
+CALL onceload_step('V1-37e6bf', 59, $$
 CREATE TABLE IF NOT EXISTS readings (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -995,10 +1005,10 @@ CREATE TABLE IF NOT EXISTS readings (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 60, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
+CALL onceload_step('V1-37e6bf', 60, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 61, $$
+CALL onceload_step('V1-37e6bf', 61, $$
 CREATE TABLE IF NOT EXISTS readings_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1012,7 +1022,7 @@ CREATE TABLE IF NOT EXISTS readings_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 62, $$
+CALL onceload_step('V1-37e6bf', 62, $$
 CREATE TABLE IF NOT EXISTS readings_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1025,7 +1035,7 @@ $$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-568fbe', 63, $$
+CALL onceload_step('V1-37e6bf', 63, $$
 CREATE TABLE IF NOT EXISTS readings_positions (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1038,12 +1048,12 @@ CREATE TABLE IF NOT EXISTS readings_positions (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 64, $$
+CALL onceload_step('V1-37e6bf', 64, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'readings' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings')
 $$);
 
-CALL onceload_step('V1-568fbe', 65, $$
+CALL onceload_step('V1-37e6bf', 65, $$
 CREATE TABLE IF NOT EXISTS sales (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1056,10 +1066,10 @@ CREATE TABLE IF NOT EXISTS sales (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 66, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
+CALL onceload_step('V1-37e6bf', 66, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 67, $$
+CALL onceload_step('V1-37e6bf', 67, $$
 CREATE TABLE IF NOT EXISTS sales_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1074,7 +1084,7 @@ CREATE TABLE IF NOT EXISTS sales_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 68, $$
+CALL onceload_step('V1-37e6bf', 68, $$
 CREATE TABLE IF NOT EXISTS sales_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1087,7 +1097,7 @@ $$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-568fbe', 69, $$
+CALL onceload_step('V1-37e6bf', 69, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1098,12 +1108,12 @@ CREATE TABLE IF NOT EXISTS sales_positions (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 70, $$
+CALL onceload_step('V1-37e6bf', 70, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'sales' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales')
 $$);
 
-CALL onceload_step('V1-568fbe', 71, $$
+CALL onceload_step('V1-37e6bf', 71, $$
 CREATE TABLE IF NOT EXISTS spend (
   day DATE NOT NULL,
   campaign VARCHAR,
@@ -1117,7 +1127,7 @@ CREATE TABLE IF NOT EXISTS spend (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 72, $$
+CALL onceload_step('V1-37e6bf', 72, $$
 CREATE TABLE IF NOT EXISTS spend_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1130,7 +1140,7 @@ CREATE TABLE IF NOT EXISTS spend_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 73, $$
+CALL onceload_step('V1-37e6bf', 73, $$
 CREATE TABLE IF NOT EXISTS spend_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1142,7 +1152,7 @@ CREATE TABLE IF NOT EXISTS spend_rejects (
 $$);
 
 -- The partitions that each file has, and whether the table holds them.
-CALL onceload_step('V1-568fbe', 74, $$
+CALL onceload_step('V1-37e6bf', 74, $$
 CREATE TABLE IF NOT EXISTS spend_partitions (
   day DATE NOT NULL,
   _file_id BIGINT NOT NULL,
@@ -1151,12 +1161,12 @@ CREATE TABLE IF NOT EXISTS spend_partitions (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 75, $$
+CALL onceload_step('V1-37e6bf', 75, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'spend' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend')
 $$);
 
-CALL onceload_step('V1-568fbe', 76, $$
+CALL onceload_step('V1-37e6bf', 76, $$
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -1170,11 +1180,11 @@ CREATE TABLE IF NOT EXISTS users (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 77, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
-CALL onceload_step('V1-568fbe', 78, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-37e6bf', 77, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
+CALL onceload_step('V1-37e6bf', 78, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 79, $$
+CALL onceload_step('V1-37e6bf', 79, $$
 CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1187,13 +1197,13 @@ CREATE TABLE IF NOT EXISTS users_raw (
   _error VARCHAR
 )
 $$);
-CALL onceload_step('V1-568fbe', 80, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
-CALL onceload_step('V1-568fbe', 81, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
-CALL onceload_step('V1-568fbe', 82, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
-CALL onceload_step('V1-568fbe', 83, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-37e6bf', 80, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
+CALL onceload_step('V1-37e6bf', 81, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-37e6bf', 82, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
+CALL onceload_step('V1-37e6bf', 83, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 84, $$
+CALL onceload_step('V1-37e6bf', 84, $$
 CREATE TABLE IF NOT EXISTS users_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1203,12 +1213,12 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _loaded_at TIMESTAMP_TZ NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 85, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
-CALL onceload_step('V1-568fbe', 86, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-37e6bf', 85, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
+CALL onceload_step('V1-37e6bf', 86, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-568fbe', 87, $$
+CALL onceload_step('V1-37e6bf', 87, $$
 CREATE TABLE IF NOT EXISTS users_positions (
   id BIGINT NOT NULL,
   updated_at TIMESTAMP_TZ,
@@ -1220,7 +1230,7 @@ CREATE TABLE IF NOT EXISTS users_positions (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_step('V1-568fbe', 88, $$
+CALL onceload_step('V1-37e6bf', 88, $$
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -1236,11 +1246,11 @@ CREATE TABLE IF NOT EXISTS users_history (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 89, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
-CALL onceload_step('V1-568fbe', 90, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-37e6bf', 89, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
+CALL onceload_step('V1-37e6bf', 90, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_step('V1-568fbe', 91, $$
+CALL onceload_step('V1-37e6bf', 91, $$
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
   email VARCHAR,
@@ -1254,15 +1264,15 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_step('V1-568fbe', 92, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
-CALL onceload_step('V1-568fbe', 93, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_step('V1-37e6bf', 92, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
+CALL onceload_step('V1-37e6bf', 93, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
-CALL onceload_step('V1-568fbe', 94, $$
+CALL onceload_step('V1-37e6bf', 94, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'users' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users')
 $$);
 
-CALL onceload_step('V1-568fbe', 95, $$
+CALL onceload_step('V1-37e6bf', 95, $$
 CREATE TABLE IF NOT EXISTS visits (
   id VARCHAR NOT NULL,
   visited_on DATE,
@@ -1276,7 +1286,7 @@ CREATE TABLE IF NOT EXISTS visits (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_step('V1-568fbe', 96, $$
+CALL onceload_step('V1-37e6bf', 96, $$
 CREATE TABLE IF NOT EXISTS visits_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1290,7 +1300,7 @@ CREATE TABLE IF NOT EXISTS visits_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_step('V1-568fbe', 97, $$
+CALL onceload_step('V1-37e6bf', 97, $$
 CREATE TABLE IF NOT EXISTS visits_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1303,7 +1313,7 @@ $$);
 
 -- Versions that won but left no row: deletes, and winners that changed nothing.
 -- Without them an older version that arrived later would win.
-CALL onceload_step('V1-568fbe', 98, $$
+CALL onceload_step('V1-37e6bf', 98, $$
 CREATE TABLE IF NOT EXISTS visits_positions (
   id VARCHAR NOT NULL,
   _file VARCHAR NOT NULL,
@@ -1313,13 +1323,13 @@ CREATE TABLE IF NOT EXISTS visits_positions (
 )
 $$);
 
-CALL onceload_step('V1-568fbe', 99, $$
+CALL onceload_step('V1-37e6bf', 99, $$
 INSERT INTO onceload_tables (table_name)
 SELECT 'visits' WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits')
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 100, $$
+CALL onceload_step('V1-37e6bf', 100, $$
 CREATE OR REPLACE VIEW clicks_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1337,7 +1347,7 @@ delivered AS (
       TRIM(_raw.ts, ' ')
     ) AS clicked_at,
     _raw.page AS page,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1381,13 +1391,13 @@ FROM typed
 $$);
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
-CALL onceload_step('V1-568fbe', 101, $$
+CALL onceload_step('V1-37e6bf', 101, $$
 CREATE OR REPLACE VIEW clicks_dedup COPY GRANTS AS
 SELECT * FROM clicks_typed WHERE _reason IS NULL
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 102, $$
+CALL onceload_step('V1-37e6bf', 102, $$
 CREATE OR REPLACE VIEW customers_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1408,7 +1418,7 @@ delivered AS (
       SPLIT_PART(onceload_from_format(NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\\3|\\2|\\1'), ' ', 1),
       NULLIF(f.dumped_on_in_path, '__HIVE_DEFAULT_PARTITION__')
     ) AS dumped_on,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -1458,7 +1468,7 @@ FROM typed
 $$);
 
 -- Which files count. merge.sql brings each file's status to its verdict.
-CALL onceload_step('V1-568fbe', 103, $$
+CALL onceload_step('V1-37e6bf', 103, $$
 CREATE OR REPLACE VIEW customers_plan COPY GRANTS AS
 WITH RECURSIVE delivered AS (
   SELECT
@@ -1552,7 +1562,7 @@ FROM judged
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 104, $$
+CALL onceload_step('V1-37e6bf', 104, $$
 CREATE OR REPLACE VIEW customers_dedup COPY GRANTS AS
 WITH counted AS (
   SELECT r.*, f._place
@@ -1574,7 +1584,7 @@ WHERE _rank = 1
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 105, $$
+CALL onceload_step('V1-37e6bf', 105, $$
 CREATE OR REPLACE VIEW order_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1591,7 +1601,7 @@ delivered AS (
     CASE WHEN _raw.gr_e_cm NOT IN ('n''a', '\\') THEN _raw.gr_e_cm END AS "OFFSET",
     CASE WHEN TRIM(_raw.at, ' ') NOT IN ('n''a', '\\') THEN TRIM(_raw.at, ' ') END AS at,
     CASE WHEN _raw.at_42ad37 NOT IN ('n''a', '\\') THEN _raw.at_42ad37 END AS at_text,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1643,7 +1653,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 106, $$
+CALL onceload_step('V1-37e6bf', 106, $$
 CREATE OR REPLACE VIEW order_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1660,7 +1670,7 @@ WHERE _rank = 1
 $$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
-CALL onceload_step('V1-568fbe', 107, $$
+CALL onceload_step('V1-37e6bf', 107, $$
 CREATE OR REPLACE VIEW order_bookmark COPY GRANTS AS
 SELECT at
 FROM (
@@ -1673,7 +1683,7 @@ LIMIT 1
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 108, $$
+CALL onceload_step('V1-37e6bf', 108, $$
 CREATE OR REPLACE VIEW products_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1696,7 +1706,7 @@ delivered AS (
     ) AS changed_at,
     TRIM(_raw.source_lsn, ' ') AS lsn,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1771,7 +1781,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 109, $$
+CALL onceload_step('V1-37e6bf', 109, $$
 CREATE OR REPLACE VIEW products_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1788,7 +1798,7 @@ WHERE _rank = 1
 $$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
-CALL onceload_step('V1-568fbe', 110, $$
+CALL onceload_step('V1-37e6bf', 110, $$
 CREATE OR REPLACE VIEW products_bookmark COPY GRANTS AS
 SELECT lsn
 FROM (
@@ -1801,7 +1811,7 @@ LIMIT 1
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 111, $$
+CALL onceload_step('V1-37e6bf', 111, $$
 CREATE OR REPLACE VIEW readings_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1828,7 +1838,7 @@ delivered AS (
     ) AS measured_at,
     NULLIF(TRIM(_raw.celsius, ' '), '') AS celsius_text,
     onceload_plain_number(NULLIF(TRIM(_raw.celsius, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1887,7 +1897,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 112, $$
+CALL onceload_step('V1-37e6bf', 112, $$
 CREATE OR REPLACE VIEW readings_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1904,7 +1914,7 @@ WHERE _rank = 1
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 113, $$
+CALL onceload_step('V1-37e6bf', 113, $$
 CREATE OR REPLACE VIEW sales_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -1921,7 +1931,7 @@ delivered AS (
     NULLIF(_raw.status, '') AS status,
     NULLIF(TRIM(_raw.amount, ' '), '') AS amount,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -1978,7 +1988,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 114, $$
+CALL onceload_step('V1-37e6bf', 114, $$
 CREATE OR REPLACE VIEW sales_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -1995,7 +2005,7 @@ WHERE _rank = 1
 $$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
-CALL onceload_step('V1-568fbe', 115, $$
+CALL onceload_step('V1-37e6bf', 115, $$
 CREATE OR REPLACE VIEW sales_bookmark COPY GRANTS AS
 SELECT order_ts
 FROM (
@@ -2008,7 +2018,7 @@ LIMIT 1
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 116, $$
+CALL onceload_step('V1-37e6bf', 116, $$
 CREATE OR REPLACE VIEW spend_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -2025,7 +2035,7 @@ delivered AS (
     NULLIF(_raw.campaign, '') AS campaign,
     NULLIF(TRIM(_raw.cost, ' '), '') AS cost_text,
     onceload_plain_number(NULLIF(TRIM(_raw.cost, ' '), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -2076,7 +2086,7 @@ FROM typed
 $$);
 
 -- Which files count. merge.sql brings each file's status to its verdict.
-CALL onceload_step('V1-568fbe', 117, $$
+CALL onceload_step('V1-37e6bf', 117, $$
 CREATE OR REPLACE VIEW spend_plan COPY GRANTS AS
 WITH RECURSIVE delivered AS (
   SELECT
@@ -2200,7 +2210,7 @@ FROM judged
 $$);
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
-CALL onceload_step('V1-568fbe', 118, $$
+CALL onceload_step('V1-37e6bf', 118, $$
 CREATE OR REPLACE VIEW spend_dedup COPY GRANTS AS
 WITH counted AS (
   SELECT r.*, f._place
@@ -2211,7 +2221,7 @@ SELECT * FROM counted WHERE _reason IS NULL
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 119, $$
+CALL onceload_step('V1-37e6bf', 119, $$
 CREATE OR REPLACE VIEW users_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -2228,7 +2238,7 @@ delivered AS (
     _raw.address_city AS city,
     TRIM(_raw.active, ' ') AS active,
     TRIM(_raw.updated_at, ' ') AS updated_at,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,
@@ -2289,7 +2299,7 @@ FROM typed
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 120, $$
+CALL onceload_step('V1-37e6bf', 120, $$
 CREATE OR REPLACE VIEW users_dedup COPY GRANTS AS
 SELECT *
 FROM (
@@ -2306,7 +2316,7 @@ WHERE _rank = 1
 $$);
 
 -- The table without its personal data. The checksum is left out too, since guesses could be tested against it.
-CALL onceload_step('V1-568fbe', 121, $$
+CALL onceload_step('V1-37e6bf', 121, $$
 CREATE OR REPLACE VIEW users_masked COPY GRANTS AS
 SELECT
   src_file_name,
@@ -2322,7 +2332,7 @@ FROM users
 $$);
 
 -- The greatest order value that has been merged, deletes included. An extractor can resume from it.
-CALL onceload_step('V1-568fbe', 122, $$
+CALL onceload_step('V1-37e6bf', 122, $$
 CREATE OR REPLACE VIEW users_bookmark COPY GRANTS AS
 SELECT updated_at
 FROM (
@@ -2335,7 +2345,7 @@ LIMIT 1
 $$);
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
-CALL onceload_step('V1-568fbe', 123, $$
+CALL onceload_step('V1-37e6bf', 123, $$
 CREATE OR REPLACE VIEW visits_typed COPY GRANTS AS
 WITH pending AS (
   SELECT
@@ -2352,7 +2362,7 @@ delivered AS (
     TRIM(_raw.visited_on, ' ') AS visited_on,
     _raw.status AS status,
     COALESCE(LOWER(TRIM(_raw.deleted, ' ')) IN ('true'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
@@ -2407,7 +2417,7 @@ FROM typed
 $$);
 
 -- Which files count. merge.sql brings each file's status to its verdict.
-CALL onceload_step('V1-568fbe', 124, $$
+CALL onceload_step('V1-37e6bf', 124, $$
 CREATE OR REPLACE VIEW visits_plan COPY GRANTS AS
 WITH listed AS (
   SELECT marker, kind, path, row_count, ROW_NUMBER() OVER (ORDER BY marker, place) AS place
@@ -2463,7 +2473,7 @@ FROM judged
 $$);
 
 -- The winner for each key among the rows not yet merged. merge.sql picks the same from a copy of those rows.
-CALL onceload_step('V1-568fbe', 125, $$
+CALL onceload_step('V1-37e6bf', 125, $$
 CREATE OR REPLACE VIEW visits_dedup COPY GRANTS AS
 WITH counted AS (
   SELECT r.*, f._place
@@ -2484,8 +2494,8 @@ FROM (
 WHERE _rank = 1
 $$);
 
-CALL onceload_step('V1-568fbe', 126, $$
+CALL onceload_step('V1-37e6bf', 126, $$
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '568fbe1d1e257401cf632069c973f722', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_9_tables.sql', '37e6bfbbf854544bff932602efeb4671', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
 $$);

@@ -18,7 +18,7 @@ delivered AS (
     CASE WHEN _raw.gr_e_cm NOT IN ('n''a', '\\') THEN _raw.gr_e_cm END AS "OFFSET",
     CASE WHEN TRIM(_raw.at, ' ') NOT IN ('n''a', '\\') THEN TRIM(_raw.at, ' ') END AS at,
     CASE WHEN _raw.at_42ad37 NOT IN ('n''a', '\\') THEN _raw.at_42ad37 END AS at_text,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

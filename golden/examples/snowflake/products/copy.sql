@@ -36,11 +36,11 @@ WHERE table_name = 'products';
 -- step: rows
 -- For a folder or URL, onceload run puts new files into the same columns of products_raw in place of this step.
 -- COPY and onceload's reader know content by different hashes, so a table keeps to one of them.
-SELECT onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing-moved once')
+SELECT onceload_fail('its files came from ' || MIN(landing) || '; if they are now in the stage, use onceload run --landing @stage --landing-moved once')
 FROM onceload_tables
-WHERE table_name = 'products' AND landing <> '@onceload_landing';
+WHERE table_name = 'products' AND landing <> '@stage';
 
-UPDATE onceload_tables SET landing = '@onceload_landing' WHERE table_name = 'products';
+UPDATE onceload_tables SET landing = '@stage' WHERE table_name = 'products';
 
 DELETE FROM onceload_stage_files;
 
@@ -152,6 +152,16 @@ FROM (
   ) AS found
 ) AS unwrapped
 WHERE TYPEOF(record) <> 'NULL_VALUE';
+
+-- For the report of drift, which here sees only the top level.
+INSERT INTO onceload_products_names (path, place, name)
+SELECT r.path, 0, f.key
+FROM onceload_products_records AS r, LATERAL FLATTEN(INPUT => r.record) AS f
+WHERE r.error IS NULL
+UNION
+SELECT a.path, 0, AS_VARCHAR(f.value)
+FROM onceload_products_arrived AS a, LATERAL FLATTEN(INPUT => ARRAY_CONSTRUCT('after.id', 'before.id', 'after.name', 'after.price', 'after.tags', 'source.ts_ms', 'source.lsn', 'op')) AS f
+WHERE a.fate = 'take';
 
 INSERT INTO onceload_stage_files (_file_id, path, content_hash, fingerprint, fields, row_count, error)
 SELECT

@@ -24,7 +24,7 @@ delivered AS (
     ) AS changed_at,
     TRIM(_raw.source_lsn, ' ') AS lsn,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -28,7 +28,7 @@ delivered AS (
     ) AS measured_at,
     NULLIF(TRIM(_raw.celsius, ' '), '') AS celsius_text,
     onceload_plain_number(NULLIF(TRIM(_raw.celsius, ' '), ''), '^[+-]?[0-9]*(,[0-9]*)?([eE][+-]?[0-9]+)?$', '', ',') AS celsius,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

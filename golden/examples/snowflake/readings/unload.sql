@@ -22,7 +22,7 @@ SELECT onceload_fail(
 FROM onceload_files AS f
 JOIN onceload_files AS purged ON purged.table_name = f.table_name AND purged.path <> f.path
 WHERE f.table_name = 'readings'
-  AND f.path = $file
+  AND f.path = NULLIF(GETVARIABLE('FILE'), '')
   AND f.status = 'merged'
   AND purged.status = 'merged'
   AND purged.purged_at IS NOT NULL
@@ -34,7 +34,7 @@ WHERE f.table_name = 'readings'
 
 UPDATE onceload_files
 SET status = 'withdrawn'
-WHERE table_name = 'readings' AND path = $file;
+WHERE table_name = 'readings' AND path = NULLIF(GETVARIABLE('FILE'), '');
 
 UPDATE onceload_tables
 SET due = COALESCE(due, 'replay')

@@ -18,7 +18,7 @@ delivered AS (
     NULLIF(_raw.status, '') AS status,
     NULLIF(TRIM(_raw.amount, ' '), '') AS amount,
     COALESCE(LOWER(TRIM(_raw.op, ' ')) IN ('d'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -18,7 +18,7 @@ delivered AS (
     NULLIF(_raw.campaign, '') AS campaign,
     NULLIF(TRIM(_raw.cost, ' '), '') AS cost_text,
     onceload_plain_number(NULLIF(TRIM(_raw.cost, ' '), ''), '^[+-]?([1-9][0-9]{0,2}(,[0-9]{3})+|[0-9]*)([.][0-9]*)?([eE][+-]?[0-9]+)?$', ',', '.') AS cost,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,

@@ -18,7 +18,7 @@ delivered AS (
     _raw.address_city AS city,
     TRIM(_raw.active, ' ') AS active,
     TRIM(_raw.updated_at, ' ') AS updated_at,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     _raw._row,

@@ -18,7 +18,7 @@ delivered AS (
     TRIM(_raw.visited_on, ' ') AS visited_on,
     _raw.status AS status,
     COALESCE(LOWER(TRIM(_raw.deleted, ' ')) IN ('true'), FALSE) AS _is_delete,
-    f._file_id,
+    _raw._file_id,
     f._file,
     f._load_id,
     f._status,
