@@ -14,7 +14,7 @@ func (a *app) checkCommand() *cobra.Command {
   onceload check --format github   # annotates a pull request`,
 		Args: cobra.NoArgs,
 	}
-	format := addChoice(command, "format", "how to print mistakes", "text", "github", "json")
+	format := addFormat(command, "how to print mistakes", "text", "github", "json")
 	command.RunE = func(*cobra.Command, []string) error {
 		p, build, err := buildProject("", nil)
 		if err != nil {

@@ -19,7 +19,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	command.Flags().StringVar(&base, "base", "", "compare with git's `REF` rather than with the last generate")
-	format := addChoice(command, "format", "how to print the changes", "text", "markdown", "json")
+	format := addFormat(command, "how to print the changes", "text", "markdown", "json")
 	command.RunE = func(*cobra.Command, []string) error {
 		p, err := project.Read()
 		if err != nil {

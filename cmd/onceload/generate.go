@@ -29,7 +29,7 @@ func (a *app) generateCommand() *cobra.Command {
 	command.Flags().StringVar(&base, "base", "", "replace the migrations that git's `REF` lacks with a single one")
 	command.Flags().StringSliceVar(&allow, "allow", nil, "consent to a `HAZARD`, everywhere or as HAZARD:TABLE.COLUMN: "+strings.Join(compiler.Hazards(), ", "))
 	_ = command.RegisterFlagCompletionFunc("allow", cobra.FixedCompletions(compiler.Hazards(), cobra.ShellCompDirectiveNoFileComp))
-	format := addChoice(command, "format", "how to print mistakes", "text", "github", "json")
+	format := addFormat(command, "how to print mistakes", "text", "github", "json")
 	command.RunE = func(*cobra.Command, []string) error {
 		for _, consent := range allow {
 			if hazard, _, _ := strings.Cut(consent, ":"); !slices.Contains(compiler.Hazards(), hazard) {

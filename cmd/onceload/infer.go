@@ -26,7 +26,7 @@ func (a *app) inferCommand() *cobra.Command {
 	flags.StringVar(&options.Delimiter, "delimiter", "", "for CSV: the separating `CHARACTER` (default comma, semicolon, tab or bar)")
 	flags.StringVar(&options.Quote, "quote", "", "for CSV: the quoting `CHARACTER`, or none (default the double quote)")
 	flags.StringVar(&options.Records, "records", "", "for JSON: the dotted `PATH` to the array of records")
-	format := addChoice(command, "format", "the files' format", "auto", "csv", "json", "parquet")
+	format := addFormat(command, "the files' format", "auto", "csv", "json", "parquet")
 	command.RunE = func(command *cobra.Command, files []string) error {
 		p, err := project.Read()
 		if err != nil {

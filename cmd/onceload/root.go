@@ -125,10 +125,10 @@ type choice struct {
 	allowed []string
 }
 
-func addChoice(command *cobra.Command, name, usage string, allowed ...string) *choice {
+func addFormat(command *cobra.Command, usage string, allowed ...string) *choice {
 	c := &choice{allowed[0], allowed}
-	command.Flags().Var(c, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	command.Flags().Var(c, "format", usage)
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 	return c
 }
 
