@@ -49,8 +49,8 @@ func killedWriting(t *testing.T, p *harness.Project) bool {
 		time.Sleep(100 * time.Microsecond)
 	}
 	_ = cmd.Process.Kill() // it may have ended
-	if <-ended; cmd.ProcessState.ExitCode() > 0 {
-		t.Fatal("generate failed")
+	if err := <-ended; cmd.ProcessState.ExitCode() > 0 {
+		t.Fatalf("generate failed: %v", err)
 	}
 	return p.Read("sql/"+manifest.FileName) == before
 }
