@@ -28,10 +28,13 @@ var sample = map[string][]string{
 var (
 	notUploaded = map[string]string{
 		"evolving/change-type":           "a migration that fails does not undo the earlier ones",
+		"migrations/history-is-frozen":   "it edits only other dialects' migrations",
 		"operating/windows-and-dry-runs": "a dry run cannot undo a migration",
 	}
 	notStaged = map[string]string{
 		"inputs/as-spreadsheets-save-them":       "COPY does not search for the header or the separator",
+		"core/checksum-sees-every-change":        "COPY cannot tell a quoted empty field from a bare one",
+		"patterns/partition-after-refusal":       "a refused file is still reported once it is gone",
 		"inputs/damaged-files":                   "COPY refuses the files in its own words",
 		"inputs/json-numbers":                    brokenLine,
 		"evolving/json-field-declared-later":     brokenLine,

@@ -55,7 +55,7 @@ func TestAMigrationSurvivesACrashAfterEveryStep(t *testing.T) {
 			t.Fatalf("after %d crashes\n%s", crashes, result)
 		}
 		if crashes == 3 {
-			wantRefusal(t, p, "is not finished", "query", p.Read("sql/snowflake/orders/purge.sql"))
+			wantRefusal(t, p, "is not finished", "query", "--", p.Read("sql/snowflake/orders/purge.sql"))
 		}
 	}
 	if crashes < 10 {
@@ -81,7 +81,7 @@ func TestThePipeAndTheTaskLoadOnlyWholeFiles(t *testing.T) {
 	p := newOrders(t, staged, "snowflake: {continuous: true}\n")
 	p.Call("migrate")
 	for _, name := range []string{"setup.sql", "orders/pipe.sql", "orders/task.sql"} {
-		p.Call("query", p.Read("sql/snowflake/"+name))
+		p.Call("query", "--", p.Read("sql/snowflake/"+name))
 	}
 	const task = "CALL onceload_orders_load();"
 	p.Call("query", `CREATE TABLE later AS SELECT * FROM onceload_orders_inbox;
