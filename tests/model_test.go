@@ -15,11 +15,13 @@ var modelTables = flag.Int("model.tables", 2, "the number of tables in each scen
 // Every engine gets the same scenarios for one seed, and must give the model's rows and checksums, so they agree too.
 func TestModel(t *testing.T) {
 	t.Parallel()
-	for _, pattern := range model.Patterns {
+	for i, pattern := range model.Patterns {
 		t.Run(string(pattern), func(t *testing.T) {
 			t.Parallel()
 			harness.EachEngine(t, func(t *testing.T, engine harness.Engine) {
 				rapid.Check(t, func(t *rapid.T) {
+					// All patterns start from one seed, and would otherwise make the same choices.
+					rapid.SliceOfN(rapid.Bool(), i, i).Draw(t, "offset")
 					scenario := model.Scenarios(pattern, *modelTables).Draw(t, "scenario")
 					session := model.Start(t, engine, scenario)
 					for _, step := range scenario.Steps {
