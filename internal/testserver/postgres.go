@@ -1,3 +1,4 @@
+// Package testserver starts throwaway servers on loopback for tests.
 package testserver
 
 import (
