@@ -33,7 +33,8 @@ var (
 	}
 	notStaged = map[string]string{
 		"inputs/as-spreadsheets-save-them":       "COPY does not search for the header or the separator",
-		"core/checksum-sees-every-change":        "COPY cannot tell a quoted empty field from a bare one",
+		"core/checksum-sees-every-change":        quotedEmpty,
+		"core/awkward-names":                     quotedEmpty,
 		"patterns/partition-after-refusal":       "a refused file is still reported once it is gone",
 		"inputs/damaged-files":                   "COPY refuses the files in its own words",
 		"inputs/json-numbers":                    brokenLine,
@@ -49,9 +50,10 @@ var (
 )
 
 const (
-	brokenLine = "COPY fails a file for one broken line"
-	rereads    = "onceload cannot read the stage again"
-	readyFile  = "COPY cannot wait for a ready file"
+	quotedEmpty = "COPY cannot tell a quoted empty field from a bare one"
+	brokenLine  = "COPY fails a file for one broken line"
+	rereads     = "onceload cannot read the stage again"
+	readyFile   = "COPY cannot wait for a ready file"
 )
 
 func TestCases(t *testing.T) {

@@ -31,7 +31,8 @@ UNCHECKED: dict[str, str] = {
     "options newer than sqlfluff 1.4": r"\s(MULTI_LINE|PARSE_HEADER|USE_LOGICAL_TYPE|USE_VECTORIZED_SCANNER|LOAD_UNCERTAIN_FILES) = \w+",
     "the last two options of a Parquet format": r"(?<=BINARY_AS_TEXT = FALSE\n  TRIM_SPACE = FALSE)(\s+\w+ = \S+){2}",
     "alias.* as the argument of OBJECT_CONSTRUCT_KEEP_NULL": r"(?<=KEEP_NULL\()\w+\.(?=\*)",
-    "ALTER MASKING POLICY and ALTER TAG": r"\AALTER (MASKING POLICY|TAG) .*",
+    "TEMPORARY before FILE FORMAT": r"TEMPORARY (?=FILE FORMAT)",
+    "tags and ALTER MASKING POLICY": r"\A(ALTER MASKING POLICY|(CREATE|ALTER) TAG|ALTER TABLE .* (UN)?SET TAG) .*",
 }
 
 
@@ -65,6 +66,9 @@ def unfold(statement: str, unchecked: collections.Counter[str]) -> Iterator[str]
                     unchecked["Snowflake Scripting's own statements"] += 1
                 else:
                     yield inner
+    elif statement.startswith("ALTER SESSION SET"):
+        # sqlfluff takes one parameter at a time.
+        yield from (f"ALTER SESSION SET {setting}" for setting in re.findall(r"\w+ = (?:'[^']*'|\w+)", statement))
     else:
         yield statement
 
