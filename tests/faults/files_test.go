@@ -14,8 +14,8 @@ func TestFilesChangeUnderARun(t *testing.T) {
 		p.Write("landing/removed.csv", ids(8, 9))
 		p.Write("landing/whole.csv", ids(1, 3))
 
-		// The ledger is read after the landing place is listed, and before any file is opened.
-		c := start(t, p, "run").holdAt("list files")
+		// The landing place is recorded after it is listed, and before any file is opened.
+		c := start(t, p, "run").holdAt("record landing")
 		p.Write("landing/growing.csv", ids(4, 7))
 		p.Remove("landing/removed.csv")
 		wantFailure(t, c.wait(), "growing.csv: the file changed", "removed.csv: the file was removed")
