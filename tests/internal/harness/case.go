@@ -25,7 +25,12 @@ func PlayCase(t T, engine Engine, file string) *Project {
 	}
 	at := &located{T: t, place: file}
 	player := player{Project: NewProject(at, engine)}
-	player.Write("onceload.yaml", "version: 1\ndialects: [duckdb, postgres, snowflake]\n")
+	// Parsing every dialect on every engine would double the time. Snowflake's is parsed beside PostgreSQL's.
+	if bytes.Contains(txtar.Format(archive), []byte(" sql/")) {
+		player.Write("onceload.yaml", "dialects: [duckdb, postgres, snowflake]\n")
+	} else if engine.Name == Postgres.Name {
+		player.Write("onceload.yaml", "dialects: [postgres, snowflake]\n")
+	}
 	line := bytes.Count(archive.Comment, []byte("\n")) + 1
 	for _, section := range archive.Files {
 		at.place = fmt.Sprintf("%s:%d: %s", file, line, section.Name)
