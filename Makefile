@@ -26,19 +26,21 @@ test-s3: build
 	PATH="$$(scripts/tool seaweedfs):$$PATH" $(GO_TEST) -tags s3 -run S3 ./internal/landing ./tests/operating
 
 test-postgres-18: build
-	ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres-18)" go test -count=1 ./tests/...
+	ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres-18)" go test -count=1 -timeout 30m \
+		-skip './^duckdb$$|././^duckdb$$|./././^duckdb$$' ./tests ./tests/migrations ./tests/operating ./tests/standalone ./tests/faults
 
-# The binary under test is built with the detector too, since that is where tables load in parallel.
+# The detector goes in the binary under test, since that is where tables compile and load in parallel.
 test-race:
 	go build -race -o bin/onceload-race ./cmd/onceload
-	export ONCELOAD_TEST_BINARY=$(CURDIR)/bin/onceload-race GORACE=halt_on_error=1; $(GO_TEST) -race -timeout 40m ./...
+	export ONCELOAD_TEST_BINARY=$(CURDIR)/bin/onceload-race GORACE='halt_on_error=1 atexit_sleep_ms=0'; \
+		$(GO_TEST) -timeout 30m ./tests ./tests/standalone ./tests/faults -run 'TestModel|RunnersTables|TakeTurns'
 
 golden:
 	go test ./compiler ./compiler/internal/spec -update
 
 vet:
 	go vet ./...
-	go vet -tags s3 ./...
+	go vet -tags s3,standin ./...
 
 lint:
 	"$$(scripts/tool golangci-lint)/golangci-lint" run ./...

@@ -25,7 +25,7 @@ func TestBrokenSQLIsCaught(t *testing.T) {
 		{"ddl.sql", "  status ", "  select "},
 		{"dedup.sql", "END AS _reason", "AS _reason"},
 		{"dedup.sql", "'order_id is required'", "'order_id is required"},
-		{"dedup.sql", "ROW_NUMBER() OVER (", "ROW_NUMBER() OVER (("},
+		{"dedup.sql", "MD5(", "MD5(("},
 		{"merge.sql", "  ON t.order_id = c.order_id", ""},
 		{"merge.sql", "WHEN MATCHED", "WHEN MATCHES"},
 		{"copy.sql", "  _row,", "  _row,,"},
