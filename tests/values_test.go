@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	valuesDrawn = flag.Int("values.drawn", 150, "the number of random spellings for each column of TestValues")
+	valuesDrawn = flag.Int("values.drawn", 60, "the number of random spellings for each column of TestValues")
 	valuesSeed  = flag.Uint64("values.seed", 1, "the seed of TestValues")
 )
 

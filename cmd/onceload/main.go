@@ -9,6 +9,8 @@ import (
 )
 
 func main() {
+	// A write past a file-size limit must fail with a message, also on DuckDB's own threads.
+	signal.Ignore(syscall.SIGXFSZ)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal winds down; a second one kills.
 	context.AfterFunc(ctx, stop)

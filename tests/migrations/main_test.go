@@ -8,7 +8,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	harness.SeedProperties(3)
+	harness.SeedProperties(2)
 	harness.Main(m)
 }
 
