@@ -41,7 +41,7 @@ table: events
 write: append
 source: {path: "events/*.jsonl"}
 columns:
-  - {name: at, type: timestmap}
+  - {name: at, type: timestanp}
 `
 	out, err := compiler.Compile(compiler.Input{Specs: []compiler.File{{Path: "specs/events.yaml", Content: []byte(spec)}}})
 	if err != nil {

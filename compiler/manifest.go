@@ -1,6 +1,8 @@
 package compiler
 
 import (
+	"fmt"
+
 	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/manifest"
 )
@@ -35,7 +37,7 @@ func manifestTable(t *table.Table) manifest.Table {
 	}
 	for _, c := range t.Columns {
 		out.Columns = append(out.Columns, manifest.Column{
-			Name: c.Name, Type: c.Type.String(), Required: c.Required, PII: c.PII, Description: c.Description,
+			Name: c.Name, Type: fmt.Sprint(c.Type), Required: c.Required, PII: c.PII, Description: c.Description,
 		})
 	}
 	return out

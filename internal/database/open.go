@@ -21,15 +21,15 @@ import (
 const DefaultAddress = "duckdb:warehouse.duckdb"
 
 // ErrAddress does not repeat the address, which may hold a password.
-var ErrAddress = errors.New("the database must be duckdb:PATH, postgres://... or snowflake://...")
+var ErrAddress = errors.New("the database must be duckdb:PATH, or a postgres:// or snowflake:// URL")
 
 // Dialect names the SQL that an address takes.
 func Dialect(address string) (string, error) {
-	switch scheme, _, _ := strings.Cut(address, ":"); {
-	case scheme == address:
-	case scheme == "duckdb", scheme == "postgres", scheme == "snowflake":
+	switch scheme, _, _ := strings.Cut(address, ":"); scheme {
+	case address: // it has no scheme
+	case "duckdb", "postgres", "snowflake":
 		return scheme, nil
-	case scheme == "postgresql":
+	case "postgresql":
 		return "postgres", nil
 	}
 	return "", ErrAddress
