@@ -87,11 +87,11 @@ CREATE OR REPLACE MACRO onceload_to_plain(v) AS CASE
   WHEN NOT regexp_matches(v, '[eE]') THEN regexp_replace(v, '^([+-]?)[.]', '\10.')
   ELSE list_transform(
     [regexp_extract(v, '^([+-]?)([0-9]*)[.]?([0-9]*)[eE](.*)$', ['sign', 'whole', 'part', 'shift'])],
-    lambda n: n.sign || regexp_replace(
-      left(repeat('0', 1000) || n.whole || n.part || repeat('0', 1000), 1000 + strlen(n.whole) + TRY_CAST(n.shift AS INTEGER)),
+    lambda n: n['sign'] || regexp_replace(
+      left(repeat('0', 1000) || n['whole'] || n['part'] || repeat('0', 1000), 1000 + strlen(n['whole']) + TRY_CAST(n['shift'] AS INTEGER)),
       '^0+', '0'
     ) || '.' || rtrim(
-      substr(repeat('0', 1000) || n.whole || n.part, 1001 + strlen(n.whole) + TRY_CAST(n.shift AS INTEGER)), '0'
+      substr(repeat('0', 1000) || n['whole'] || n['part'], 1001 + strlen(n['whole']) + TRY_CAST(n['shift'] AS INTEGER)), '0'
     )
   )[1]
 END;
@@ -135,11 +135,11 @@ CREATE OR REPLACE MACRO onceload_to_timestamp(v) AS CASE
       '^([0-9/-]+)[Tt ]?([0-9]*):?([0-9]*):?([0-9]*)[.,]?([0-9]*) ?([+-]?)([0-9]{0,2}):?([0-9]*)',
       ['day', 'h', 'm', 's', 'fraction', 'sign', 'offset_h', 'offset_m']
     )],
-    lambda t: onceload_to_date(t.day) + to_microseconds(
+    lambda t: onceload_to_date(t['day']) + to_microseconds(
       (
-        CAST('0' || t.h AS BIGINT) * 3600 + CAST('0' || t.m AS BIGINT) * 60 + CAST('0' || t.s AS BIGINT)
-        - CAST(t.sign || '1' AS BIGINT) * (CAST('0' || t.offset_h AS BIGINT) * 3600 + CAST('0' || t.offset_m AS BIGINT) * 60)
-      ) * 1000000 + CAST(rpad(t.fraction, 6, '0') AS BIGINT)
+        CAST('0' || t['h'] AS BIGINT) * 3600 + CAST('0' || t['m'] AS BIGINT) * 60 + CAST('0' || t['s'] AS BIGINT)
+        - CAST(t['sign'] || '1' AS BIGINT) * (CAST('0' || t['offset_h'] AS BIGINT) * 3600 + CAST('0' || t['offset_m'] AS BIGINT) * 60)
+      ) * 1000000 + CAST(rpad(t['fraction'], 6, '0') AS BIGINT)
     )
   )[1]
 END;
@@ -1837,4 +1837,4 @@ FROM (
 WHERE _rank = 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '668c673d29c253f37286f1af175e6c01', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_9_tables.sql', 'c28045cc9b825822e60635e9c355d73f', CURRENT_TIMESTAMP;
