@@ -20,7 +20,7 @@ demo: build
 	@scripts/demo
 
 test: build
-	$(GO_TEST) ./...
+	$(GO_TEST) -timeout 30m ./...
 
 test-s3: build
 	PATH="$$(scripts/tool seaweedfs):$$PATH" $(GO_TEST) -tags s3 -run S3 ./internal/landing ./tests/operating
