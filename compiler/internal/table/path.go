@@ -8,7 +8,7 @@ import (
 
 var (
 	capture   = regexp.MustCompile(`^\{([A-Za-z_][A-Za-z0-9_]*)\}$`)
-	globToken = regexp.MustCompile(`(?s)\\.|\*\*/|\*\*$|\{[A-Za-z_][A-Za-z0-9_]*\}|\[[^\]]+\]|.`)
+	globToken = regexp.MustCompile(`(?s)\\.|/\*\*$|\*\*/|\*\*$|\{[A-Za-z_][A-Za-z0-9_]*\}|\[[!^]?(?:\\.|[^\\])(?:\\.|[^\]\\])*\]|.`)
 )
 
 // Captures lists the {name} parts of the source's path, in order.
@@ -69,6 +69,8 @@ func GlobPattern(glob, name string) PathPattern {
 		case token == "**/":
 			groups++
 			out.WriteString("(.*/)?")
+		case token == "/**":
+			out.WriteString("(/.*)?")
 		case token == "**":
 			out.WriteString(".*")
 		case token == "?":

@@ -60,7 +60,11 @@ func FuzzGlobPattern(f *testing.F) {
 	f.Add("a/**/x_{day}*.{csv,tsv}", "a/b/c/x_1.tsv")
 	f.Add(`[!a-c]?\[{n}/**`, "dé[1/x")
 	f.Add("a+(b)/{x}{y}.csv", "a+(b)/$1.csv")
+	f.Add("{day}/**", "a")
+	f.Add(`[]0][a\]]`, "0]")
 	f.Fuzz(func(t *testing.T, path, name string) {
+		// A glob that ends in a slash lists no file.
+		path = strings.TrimRight(path, "/")
 		source := Source{Path: path}
 		if !utf8.ValidString(path+name) || strings.ContainsAny(name, "\n") || !doublestar.ValidatePattern(source.Glob()) {
 			return
