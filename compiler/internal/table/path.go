@@ -85,12 +85,32 @@ func GlobPattern(glob, name string) PathPattern {
 			depth--
 			out.WriteString(")")
 		case len(token) > 2 && token[0] == '[':
-			out.WriteString(strings.Replace(token, "[!", "[^", 1))
+			out.WriteString(classPattern(token))
 		default:
 			out.WriteString(quoteRegexp(strings.TrimPrefix(token, `\`)))
 		}
 	}
 	return PathPattern{"^" + out.String() + "$", group}
+}
+
+var classItem = regexp.MustCompile(`(?s)\\?(.)(?:-\\?(.))?`)
+
+// classPattern respells a glob's [...], in which a backslash only quotes and a reversed range is its first character.
+func classPattern(class string) string {
+	out, items := "[", class[1:len(class)-1]
+	if len(items) > 1 && (items[0] == '!' || items[0] == '^') {
+		out, items = "[^", items[1:]
+	}
+	if rest, ok := strings.CutPrefix(items, "]"); ok { // it starts no range
+		out, items = out+`\]`, rest
+	}
+	quote := strings.NewReplacer(`\`, `\\`, "]", `\]`, "[", `\[`, "^", `\^`, "-", `\-`)
+	for _, m := range classItem.FindAllStringSubmatch(items, -1) {
+		if out += quote.Replace(m[1]); m[2] > m[1] {
+			out += "-" + quote.Replace(m[2])
+		}
+	}
+	return out + "]"
 }
 
 // quoteRegexp prefers brackets to backslashes, which each engine's literals treat differently.

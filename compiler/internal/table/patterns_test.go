@@ -61,6 +61,7 @@ func FuzzGlobPattern(f *testing.F) {
 	f.Add(`[!a-c]?\[{n}/**`, "dé[1/x")
 	f.Add("a+(b)/{x}{y}.csv", "a+(b)/$1.csv")
 	f.Add("{day}/**", "a")
+	f.Add(`[01-0][\0][]-0]`, "000")
 	f.Add(`[]0][a\]]`, "0]")
 	f.Fuzz(func(t *testing.T, path, name string) {
 		// A glob that ends in a slash lists no file.
