@@ -17,6 +17,7 @@ func (o *Output) checkDialects(project table.Project) {
 		}
 		for i := range project.Tables {
 			o.checkScales(d, &project.Tables[i])
+			o.checkClusters(d, &project.Tables[i])
 			if d.Stage != nil {
 				o.checkStaged(d.Stage, project.Settings, &project.Tables[i])
 			}
@@ -28,6 +29,18 @@ func (o *Output) checkScales(d *dialect.Dialect, t *table.Table) {
 	for _, c := range t.Columns {
 		if d.MaxScale > 0 && c.Scale > d.MaxScale {
 			o.fail(c.At, "scale-too-large", fmt.Sprintf("%s has no %s", d.Name, c.Type), fmt.Sprintf("use a scale of at most %d", d.MaxScale))
+		}
+	}
+}
+
+func (o *Output) checkClusters(d *dialect.Dialect, t *table.Table) {
+	target := t.Stored()[0]
+	for _, index := range target.Indexes {
+		if index.Kind == table.Cluster && d.ClusterKeys != nil && len(d.ClusterKeys(target.Columns, index.Columns)) < len(index.Columns) {
+			o.report(Diagnostic{
+				Place: t.At, Severity: Warning, Code: "cluster-keys", Message: "Delta Lake leaves out some columns of cluster_by",
+				Fix: "name at most four, all among the table's first 32 columns, and no boolean",
+			})
 		}
 	}
 }

@@ -87,6 +87,17 @@ func TestGoldenExamples(t *testing.T) {
 	assertFolder(t, "examples", compile(t, examples(t)).Files)
 }
 
+// Databricks has Spark's scripts, so only what differs is kept.
+func TestGoldenDatabricks(t *testing.T) {
+	in := examples(t)
+	in.Settings = []byte("dialects: [spark, databricks]\ndatabricks: {continuous: true}\n")
+	out := compile(t, in)
+	assertFolder(t, "databricks", slices.DeleteFunc(slices.Clone(out.Files), func(f compiler.File) bool {
+		name, own := strings.CutPrefix(f.Path, "databricks/")
+		return !own || bytes.Equal(f.Content, fileNamed(out, "spark/"+name)) || strings.Contains(name, "R__") || path.Base(name) == "ddl.sql"
+	}))
+}
+
 // evolve compiles each version of the table in testdata against the lock of the one before.
 func evolve(t *testing.T) []compiler.Output {
 	t.Helper()

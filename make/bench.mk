@@ -2,4 +2,5 @@
 .PHONY: bench
 
 bench: build
-	@ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres)" go run ./tests/bench -binary bin/onceload $(BENCH)
+	@ONCELOAD_TEST_PGBIN="$$(scripts/tool postgres)" SPARK_SETTINGS=tests/bench/spark.conf \
+		scripts/with-spark go run ./tests/bench -binary bin/onceload $(BENCH)

@@ -42,6 +42,9 @@ const (
 	// Read and Rows have the engine itself read files into raw. The runner otherwise streams the rows.
 	Read Kind = "read"
 	Rows Kind = "rows"
+	// SurveyLines and CopyLines do so for JSON Lines that the runner has shown the engine. The first is a query that sums up each file.
+	SurveyLines Kind = "survey lines"
+	CopyLines   Kind = "copy lines"
 	// Draft enters the staged files.
 	Draft Kind = "draft"
 	// Withdraw unloads the staged paths.
@@ -100,7 +103,7 @@ const (
 	Fail Kind = "fail"
 
 	// Presume stands in for Check until Decide shows whether there are bad rows, and Doubt takes it back.
-	// They are empty on an engine that does not commit everything at once.
+	// They are empty on an engine that does not commit everything at once, where Count tells.
 	Presume Kind = "presume"
 	Doubt   Kind = "doubt"
 
@@ -117,7 +120,7 @@ const (
 // TableKinds and SharedKinds are the closed sets of kinds. A plan has every one, though some may have no statements.
 var (
 	TableKinds = []Kind{
-		Prepare, StopWriters, Discard, Lock, OpenRun, OpenReplay, Stage, Read, Rows, Draft, Withdraw, Reopen, Check, Recheck,
+		Prepare, StopWriters, Discard, Lock, OpenRun, OpenReplay, Stage, Read, Rows, SurveyLines, CopyLines, Draft, Withdraw, Reopen, Check, Recheck,
 		StageMarkers, ReadMarkers, ListMarkers, CountMarkers, Decide, Count, Apply, Publish, Tidy, Inspect, Findings, Expire, Purge, Views,
 	}
 	SharedKinds = []Kind{Interrupt, OpenTrial, Landing, Refresh, Forget, Reread, Presume, Doubt, TryMarkers, Finish, Fail, Forgo}
@@ -157,4 +160,5 @@ type Statement struct {
 	Line int
 	// Probe is a query. If it gives true, the next statement that is not a probe has been done, and is skipped.
 	Probe bool
+	Scope Scope
 }

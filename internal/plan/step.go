@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Step is a step's statements, in order. It is stored as "copy.sql 7 9-14 16?", where ? marks a probe.
+// Step is a step's statements, in order. It is stored as "copy.sql 7 9-14:faults 16?", where a scope follows the colon and ? marks a probe.
 type Step []Span
 
 // Span is the lines of one statement. They are counted from 1, so line endings do not matter.
@@ -15,6 +15,7 @@ type Span struct {
 	Script      string
 	First, Last int
 	Probe       bool
+	Scope       Scope
 }
 
 // MarshalText implements encoding.TextMarshaler.
@@ -27,6 +28,9 @@ func (s Step) MarshalText() ([]byte, error) {
 		word := strconv.Itoa(span.First)
 		if span.Last != span.First {
 			word += "-" + strconv.Itoa(span.Last)
+		}
+		if span.Scope != Clean {
+			word += ":" + span.Scope.String()
 		}
 		if span.Probe {
 			word += "?"
@@ -46,13 +50,15 @@ func (s *Step) UnmarshalText(text []byte) error {
 			continue
 		}
 		word, span.Probe = strings.CutSuffix(word, "?")
+		word, scope, _ := strings.Cut(word, ":")
 		first, last, ranged := strings.Cut(word, "-")
 		if !ranged {
 			last = first
 		}
 		span.First, _ = strconv.Atoi(first) // 0 on a mistake, which is refused below
 		span.Last, _ = strconv.Atoi(last)
-		if span.Script == "" || span.First < 1 || span.Last < span.First {
+		var known bool
+		if span.Scope, known = ScopeNamed(scope); !known || span.Script == "" || span.First < 1 || span.Last < span.First {
 			return fmt.Errorf("%q is not a script's name and lines", text)
 		}
 		*s = append(*s, span)

@@ -49,7 +49,7 @@ func main() {
 		names = append(names, m.name)
 	}
 	chosen := listFlag("measures", names)
-	engines := listFlag("engines", []string{"duckdb", "postgres"})
+	engines := listFlag("engines", []string{"duckdb", "postgres", "spark"})
 	flag.StringVar(&b.binary, "binary", "bin/onceload", "the onceload to time")
 	flag.IntVar(&b.rows, "rows", 2_000_000, "rows in a first load; a next batch has a hundredth as many")
 	flag.IntVar(&b.repeats, "repeats", 3, "how many times to take the median of")
@@ -96,7 +96,8 @@ func (b *bench) run(ctx context.Context, chosen, engines []string) (err error) {
 	printHeading(os.Stdout)
 	for _, m := range measures {
 		for _, engine := range engines {
-			if !slices.Contains(chosen, m.name) {
+			// The other measures would take hours on Spark.
+			if !slices.Contains(chosen, m.name) || engine == "spark" && m.name != "load" {
 				continue
 			}
 			if err := m.run(b, ctx, engine); err != nil {

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +17,7 @@ import (
 	_ "github.com/duckdb/duckdb-go/v2"
 	"github.com/jackc/pgx/v5/stdlib"
 
+	"github.com/onceload/onceload/internal/run/engine/spark"
 	"github.com/onceload/onceload/internal/testkit/testserver"
 )
 
@@ -22,7 +25,7 @@ import (
 var sqlFiles embed.FS
 
 // engineTitles holds the engines' names in the report.
-var engineTitles = map[string]string{"duckdb": "DuckDB", "postgres": "PostgreSQL"}
+var engineTitles = map[string]string{"duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}
 
 // serverSettings undo the test server's short cuts. Autovacuum would run at random moments; sql/postgres/settle.sql stands in.
 var serverSettings = []string{
@@ -42,6 +45,14 @@ func (b *bench) newWarehouse(ctx context.Context, engine string) (w *warehouse, 
 		folder, err := os.MkdirTemp(b.folder, "duckdb-")
 		file := filepath.Join(folder, "bench.duckdb")
 		return &warehouse{engine, "duckdb:" + file, "duckdb", file, func() error { return os.RemoveAll(folder) }}, err
+	}
+	if engine == "spark" {
+		server := os.Getenv("ONCELOAD_TEST_SPARK")
+		if server == "" {
+			return nil, errors.New("ONCELOAD_TEST_SPARK is not set; use make bench")
+		}
+		// The tables go with the server.
+		return &warehouse{engine: engine, address: server + "/bench_" + strings.ToLower(rand.Text()), drop: func() error { return nil }}, nil
 	}
 	if b.server == nil {
 		if b.server, err = testserver.StartPostgres(serverSettings...); err != nil {
@@ -63,15 +74,27 @@ func (b *bench) inWarehouse(ctx context.Context, engine string, work func(*wareh
 
 // connected opens the database for one piece of work, since DuckDB allows one process at a time.
 func (w *warehouse) connected(ctx context.Context, work func(*sql.Conn) error) error {
-	db, err := sql.Open(w.driver, w.source)
+	connect, db, err := w.open()
 	if err != nil {
 		return err
 	}
-	conn, err := db.Conn(ctx)
+	conn, err := connect(ctx)
 	if err == nil {
 		err = errors.Join(work(conn), conn.Close())
 	}
 	return errors.Join(err, db.Close())
+}
+
+func (w *warehouse) open() (func(context.Context) (*sql.Conn, error), io.Closer, error) {
+	if w.engine == "spark" {
+		db, err := spark.Open(w.address)
+		if err != nil {
+			return nil, nil, err
+		}
+		return db.Connect, db, nil
+	}
+	db, err := sql.Open(w.driver, w.source)
+	return db.Conn, db, err
 }
 
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

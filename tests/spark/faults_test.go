@@ -81,7 +81,7 @@ func TestKill(t *testing.T) {
 // A run stalls before or after it has decided, and wakes when another has loaded newer rows.
 func TestPausedClient(t *testing.T) {
 	t.Parallel()
-	for name, statement := range map[string]string{"deciding": "INSERT INTO t_changes", "applying": "MERGE INTO t AS"} {
+	for name, statement := range map[string]string{"deciding": "INSERT INTO onceload_t_changes_kept", "applying": "MERGE INTO t AS"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := newTwins(t, feed.Upsert)

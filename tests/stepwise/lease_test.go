@@ -27,7 +27,7 @@ func TestWriterThatLostItsLease(t *testing.T) {
 
 			for stall, ended := 0, false; !ended && !t.Failed(); stall++ {
 				ended = tries(stall) && !wakeAfter(restore(t, b, from), stall, late, next, allowed)
-				if ended && stall < 20 {
+				if ended && stall < 15 {
 					t.Fatalf("the run had only %d statements", stall)
 				}
 			}
@@ -41,7 +41,7 @@ func wakeAfter(s site, stall int, stalled, overtaking step, allowed []state) boo
 	var at string
 	leased := false
 	r := s.open(stalled.landing, func(place string) {
-		if leased = leased || place == "read lease"; leased && left == nil && !strings.HasSuffix(place, "lease") {
+		if leased = leased || place == "set variable"; leased && left == nil && !strings.HasSuffix(place, "lease") {
 			if stall--; stall < 0 {
 				left, at = new(s.play(overtaking)), place
 			}

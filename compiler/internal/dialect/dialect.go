@@ -13,6 +13,8 @@ import (
 // Dialect is one engine.
 type Dialect struct {
 	Name string
+	// Base is the dialect whose templates this one starts from, if any.
+	Base string
 
 	// Commits is how much the engine can commit at once.
 	Commits plan.Commits
@@ -22,6 +24,8 @@ type Dialect struct {
 	HashesLists bool
 	// Procedures hold the bookkeeping once, where other engines have it in each script.
 	Procedures bool
+	// Blocks means that one step of a migration can hold several statements.
+	Blocks bool
 	// Repeatables means that views stand in scripts of their own, and not in each migration that changes them.
 	// That takes a migration tool which knows such scripts, or a client that can include them.
 	Repeatables bool
@@ -31,6 +35,10 @@ type Dialect struct {
 	Indexes bool
 	// Clusters means that a table has a clustering key.
 	Clusters bool
+	// ClusterKeys picks the columns that the engine can cluster by, if it has limits.
+	ClusterKeys func(stored, wanted []table.StoredColumn) []table.StoredColumn
+	// ReadsLines means that the engine can be shown JSON Lines to read, and Inbox that it can gather files in a table.
+	ReadsLines, Inbox bool
 	// Stage is set if the engine can read the landing place by itself.
 	Stage *Stage
 	// SlowUpdates means that deleting and inserting a row beats updating it.
@@ -75,7 +83,7 @@ func (d *Dialect) TransactionalDDL() bool { return d.Commits == plan.Everything 
 func (d *Dialect) Stepwise() bool { return d.Commits == plan.EachStatement }
 
 // All lists the dialects.
-var All = []*Dialect{duckDB, postgres, snowflake, spark}
+var All = []*Dialect{duckDB, postgres, snowflake, spark, databricks}
 
 // Named returns the dialect of that name.
 func Named(name string) (*Dialect, bool) {

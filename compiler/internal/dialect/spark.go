@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
@@ -11,7 +12,11 @@ import (
 var spark = &Dialect{
 	Name:        "spark",
 	Commits:     plan.EachStatement,
+	Blocks:      true,
 	Repeatables: true,
+	Clusters:    true,
+	ClusterKeys: liquidKeys,
+	ReadsLines:  true,
 	SafeCast:    "TRY_CAST",
 	types: map[table.Kind]string{
 		table.String: "STRING", table.Integer: "BIGINT", table.Decimal: "DECIMAL", table.Float: "DOUBLE",
@@ -22,6 +27,20 @@ var spark = &Dialect{
 	reserved: words(postgresWords, sparkWords),
 	quote:    "`",
 	literal:  sparkLiteral,
+}
+
+var databricks = func() *Dialect {
+	d := *spark
+	d.Name, d.Base, d.Inbox = "databricks", spark.Name, true
+	return &d
+}()
+
+// liquidKeys keeps at most four columns, each of which has statistics: it is among the first 32, and no boolean.
+func liquidKeys(stored, wanted []table.StoredColumn) []table.StoredColumn {
+	keys := slices.DeleteFunc(slices.Clone(wanted), func(c table.StoredColumn) bool {
+		return c.Type.Kind == table.Boolean || slices.IndexFunc(stored, func(s table.StoredColumn) bool { return s.ID == c.ID }) >= 32
+	})
+	return keys[:min(len(keys), 4)]
 }
 
 const sparkWords = `anti call cluster distribute escape execute filter grouping__id identifier minus pivot qualify recursive semi sort

@@ -40,7 +40,7 @@ func (p *pipeline) mergeScript() *script {
 
 	s.add(forClients, "to_publish", nil)
 	s.keep(plan.Publish, "publish", p.books)
-	s.add(plan.Tidy, "tidy", p.mergeWork())
+	s.add(plan.Tidy, "tidy", p.mergeWork().filled())
 	s.add(forClients, "commit", nil)
 	s.keep(forClients, "report_failure", p.books)
 	return s
@@ -51,6 +51,7 @@ func (p *pipeline) weighFiles(s *script) {
 	switch {
 	case p.Planned():
 		s.add(plan.Decide, "weigh_plan", p.books)
+	case p.books.Verdicts.Derived:
 	case p.Keyed():
 		s.keep(plan.Decide, "weigh_files", p.books)
 	default:
@@ -78,6 +79,7 @@ func (p *pipeline) decideKeys(s *script) {
 	case p.SoftDeletes:
 		s.add(plan.Decide, "find_flips", p.flipping())
 		s.add(plan.Decide, "tally_flips", p.flipping())
+	case p.books.Tally.Derived:
 	case len(p.partition) > 0:
 		s.add(plan.Decide, "tally_keys", p.books)
 	default:
@@ -107,7 +109,7 @@ func (p *pipeline) applyKeys(s *script) {
 		if s.err = errors.Join(s.err, err); p.splitsDeletes() {
 			same += " AND t._is_delete = s._is_delete"
 		}
-		s.add(plan.Apply, "write_positions", Remembering{p.positions, same, p.remembered(), p.deletes(), p.changes(), p.verdicts()})
+		s.add(plan.Apply, "write_positions", Remembering{p.positions, same, p.losesFiles(), p.remembered(), p.deletes(), p.changes(), p.verdicts()})
 	}
 	if p.SoftDeletes {
 		s.add(plan.Apply, "write_flips", p.flipping())

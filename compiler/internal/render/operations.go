@@ -6,6 +6,7 @@ import (
 	"text/template"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/layout"
 )
 
@@ -48,8 +49,20 @@ func (r *Renderer) operations() template.FuncMap {
 		"unless_there": func(keyword, table, on string) (string, error) {
 			return r.set.Include("unless_there", match{Keyword: keyword, Table: table, On: on})
 		},
-		"sub": r.subquery,
+		"sub":      r.subquery,
+		"only_for": r.onlyFor,
 	}
+}
+
+// onlyFor starts a statement that has nothing to do in a load of a narrower scope. A procedure's statements all run.
+func (r *Renderer) onlyFor(name string) (string, error) {
+	if _, ok := plan.ScopeNamed(name); !ok {
+		return "", fmt.Errorf("there is no scope %q", name)
+	}
+	if r.dialect.Procedures {
+		return "", nil
+	}
+	return layout.Mark(name).Spelled(), nil
 }
 
 // match is a table, and how its rows meet those of a source.

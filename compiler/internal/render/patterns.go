@@ -1,5 +1,7 @@
 package render
 
+import "github.com/onceload/onceload/internal/plan"
+
 // These are the views of templates/patterns.
 
 // Comparison holds each key's winner against the table.
@@ -12,6 +14,7 @@ type Comparison struct {
 	Soft, SplitsDeletes, HardDeletes bool
 	Changes, Verdicts                Work
 	StoredFile, RememberedFile       FileOf
+	LosesFiles                       string
 }
 
 // FileOf is the verdict, as Alias, on the file that Row came from. Unless Joined, it is looked up in a list.
@@ -29,9 +32,17 @@ func (m *model) comparison() Comparison {
 		Name: m.name, Dedup: m.dedup, Target: m.target, Positions: m.positions, Key: m.key, Values: m.values(), Lineage: m.lineage,
 		Winner: m.position("w.", "w.", plain), Remembered: m.position("p.", "pf.", plain), Stored: m.position("t.", "tf.", m.lineage),
 		Soft: m.SoftDeletes, SplitsDeletes: m.splitsDeletes(), HardDeletes: m.deletes() && !m.SoftDeletes,
-		Changes: m.changes(), Verdicts: m.verdicts(),
+		Changes: m.changes(), Verdicts: m.verdicts(), LosesFiles: m.losesFiles(),
 		StoredFile: FileOf{"tf", "t", m.lineage, m.verdicts(), joined}, RememberedFile: FileOf{"pf", "p", plain, m.verdicts(), joined},
 	}
+}
+
+// losesFiles names the narrowest scope in which a file that was merged can cease to count.
+func (m *model) losesFiles() string {
+	if m.weighsEarlierFiles() {
+		return plan.Clean.String()
+	}
+	return plan.Repairs.String()
 }
 
 func (m *model) ifPartitioned() *Work {
@@ -64,10 +75,10 @@ type Writing struct {
 
 // Remembering keeps the positions. SameVersion pairs one with the change that replaces it.
 type Remembering struct {
-	Positions, SameVersion string
-	Columns                Columns
-	Deletes                bool
-	Changes, Verdicts      Work
+	Positions, SameVersion, LosesFiles string
+	Columns                            Columns
+	Deletes                            bool
+	Changes, Verdicts                  Work
 }
 
 // Touching finds the keys that a load may have changed, with those whose rows in Helpers came from a lost file.

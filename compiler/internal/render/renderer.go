@@ -4,6 +4,7 @@ package render
 
 import (
 	"maps"
+	"path"
 	"strconv"
 	"text/template"
 
@@ -34,7 +35,8 @@ func New(d *dialect.Dialect, project table.Project) (*Renderer, error) {
 	functions := r.operations()
 	maps.Copy(functions, r.spellings())
 	var err error
-	r.set, err = layout.Parse(functions, "shared/*.tmpl", "ledger/*.tmpl", "patterns/*.tmpl", "scripts/*.tmpl", "migration/*.tmpl", d.Name+"/*.tmpl")
+	r.set, err = layout.Parse(functions, "shared/*.tmpl", "ledger/*.tmpl", "patterns/*.tmpl", "scripts/*.tmpl", "migration/*.tmpl",
+		path.Join(d.Base, "*.tmpl"), d.Name+"/*.tmpl")
 	return r, err
 }
 

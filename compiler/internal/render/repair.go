@@ -112,14 +112,14 @@ func (p *pipeline) discardScript() *script {
 	}
 	s.add(plan.StopWriters, "stop_writers", p.written())
 	s.add(plan.Discard, "discard", v)
-	s.add(plan.Discard, "tidy", p.mergeWork())
+	s.add(plan.Discard, "tidy", p.mergeWork().filled())
 	return s
 }
 
 // written lists the tables that a load writes, the loads first.
 func (m *model) written() []string {
 	return slices.Concat(mapped([]string{"loads", "drafts", "draft_rejects", "files", "tables", "markers"}, m.r.own),
-		mapped(m.stored(), func(s StoredTable) string { return s.Name }), mapped(m.mergeWork(), Work.Kept))
+		mapped(m.stored(), func(s StoredTable) string { return s.Name }), mapped(m.mergeWork().filled(), Work.Kept))
 }
 
 // Verifying compares the Whole of a table with its checksums, and the Stored rows that a replay would replace with the Implied ones.

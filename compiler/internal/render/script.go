@@ -82,7 +82,7 @@ func (w *writer) write(s *script) (File, error) {
 			first := lines + strings.Count(statement.Lead, "\n") + 1
 			if lines = first - 1; statement.SQL != "" {
 				lines = first + strings.Count(statement.SQL, "\n")
-				w.note(p.kind, statement, plan.Span{Script: s.path, First: first, Last: lines, Probe: statement.Mark == layout.Probe})
+				w.note(p.kind, statement, plan.Span{Script: s.path, First: first, Last: lines, Probe: statement.Mark == layout.Probe, Scope: statement.Scope})
 			}
 		}
 	}

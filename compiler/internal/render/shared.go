@@ -33,6 +33,9 @@ func (r *Renderer) Shared() ([]File, plan.Steps, error) {
 	if r.dialect.Stage != nil {
 		scripts = append(scripts, r.wholeScript("setup.sql", "setup.sql", r.stage()))
 	}
+	if r.dialect.Inbox && r.settings.Databricks.Continuous {
+		scripts = append(scripts, r.wholeScript("pipe.sql", "pipe.sql", nil))
+	}
 	w := writer{steps: plan.NewSteps(plan.SharedKinds)}
 	files, err := w.writeAll(scripts)
 	return files, w.steps, err

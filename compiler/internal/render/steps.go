@@ -21,6 +21,8 @@ type MigrationStep struct {
 	Probes []string
 	// Check is set if the statement changes nothing, and First for the first that does.
 	Check, First bool
+	// Preliminary is set for a check that comes before that one.
+	Preliminary bool
 }
 
 // Body is the statement on lines of its own, if it has several.
@@ -36,6 +38,9 @@ func (r *Renderer) inSteps(changes []layout.Statement, record manifest.Migration
 	step := MigrationStep{Migration: fmt.Sprintf("V%d-%.6s", record.Version, record.ID)}
 	var steps []layout.Statement
 	lead, changed := "\n", false
+	if r.dialect.Blocks {
+		changes = joinAlike(changes)
+	}
 	for _, change := range changes {
 		if lead += change.Lead; change.Mark == layout.Probe {
 			step.Probes = append(step.Probes, change.SQL)
@@ -46,6 +51,7 @@ func (r *Renderer) inSteps(changes []layout.Statement, record manifest.Migration
 		step.Number++
 		step.SQL, step.Check = change.SQL, change.Mark == layout.Check
 		step.First, changed = !step.Check && !changed, changed || !step.Check
+		step.Preliminary = !changed
 		wrapped, err := r.set.Statements("step", step)
 		if err != nil {
 			return nil, fmt.Errorf("step %d: %w", step.Number, err)
@@ -55,6 +61,20 @@ func (r *Renderer) inSteps(changes []layout.Statement, record manifest.Migration
 	}
 	start, err := r.set.Statements("start_steps", step)
 	return append(start, steps...), err
+}
+
+// joinAlike makes one change of neighbours that can be repeated together, since the record of each step is a commit.
+func joinAlike(changes []layout.Statement) (joined []layout.Statement) {
+	for _, change := range changes {
+		last := len(joined) - 1
+		probed := last > 0 && joined[last-1].Mark == layout.Probe
+		if last < 0 || probed || change.Mark != joined[last].Mark || change.Mark != layout.Check && change.Mark != layout.Make {
+			joined = append(joined, change)
+		} else {
+			joined[last].SQL += ";\n" + change.Lead + change.SQL
+		}
+	}
+	return joined
 }
 
 // Claimed lists the tables that the migration makes under a name that it does not free first.

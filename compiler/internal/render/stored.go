@@ -89,7 +89,10 @@ func (r *Renderer) storedTable(spec *table.Table, s table.Stored) StoredTable {
 	}
 	out.Columns = r.storedColumns(out.Name, s.Columns)
 	for _, index := range s.Indexes {
-		if r.dialect.Indexes || r.dialect.Clusters && index.Kind == table.Cluster {
+		if r.dialect.ClusterKeys != nil {
+			index.Columns = r.dialect.ClusterKeys(s.Columns, index.Columns)
+		}
+		if r.dialect.Indexes || r.dialect.Clusters && index.Kind == table.Cluster && len(index.Columns) > 0 {
 			out.Indexes = append(out.Indexes, r.index(spec, out, index))
 		}
 	}

@@ -53,6 +53,9 @@ func (r *Renderer) Table(spec *table.Table) (out Table, err error) {
 		if r.dialect.Stepwise() {
 			scripts = append(scripts, p.discardScript())
 		}
+		if r.dialect.ReadsLines && p.source().HasPlainLines() {
+			scripts = append(scripts, p.linesScript())
+		}
 		w := writer{steps: plan.NewSteps(plan.TableKinds)}
 		out.Files, err = w.writeAll(append(scripts, p.stageScripts()...))
 		out.Steps = w.steps
@@ -133,6 +136,13 @@ func (p *pipeline) copyScript() *script {
 	p.recordPaths(s, plan.Draft, "old_status IS NULL")
 	s.add(plan.Check, "check", Check{p.books, p.typed, p.partitions, p.partition})
 	s.add(forClients, "commit", nil)
+	return s
+}
+
+func (p *pipeline) linesScript() *script {
+	s := p.script("lines.sql")
+	s.add(plan.SurveyLines, "survey_lines", nil)
+	s.add(plan.CopyLines, "copy_lines", p.reader)
 	return s
 }
 

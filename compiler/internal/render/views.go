@@ -60,7 +60,17 @@ func (m *model) view(role table.Role) ([]layout.Statement, error) {
 	case table.Bookmark:
 		return set.Statements(template, BookmarkView{name, m.target, m.positions, m.order})
 	}
-	return set.Statements(template, m.mergeWork())
+	books, err := m.books()
+	if err != nil {
+		return nil, err
+	}
+	return set.Statements(template, WorkView{m.mergeWork().filled(), books})
+}
+
+// WorkView makes the work tables that outlive a session, and the views that stand in for others.
+type WorkView struct {
+	Tables Works
+	Books  Books
 }
 
 // TypedView reads raw's text as values.

@@ -16,6 +16,8 @@ type Work struct {
 	// Durable tables outlive the session, so that another run can finish the load. Owner is then their table's literal.
 	Durable bool
 	Owner   string
+	// Derived is a view in the place of a Durable table, for a cheap query whose result stands until the load ends.
+	Derived bool
 	// Scratch tables serve every table in turn, and are not needed after Decide.
 	Scratch bool
 	// Frozen tables are read after their query's own tables have changed, so a view cannot stand in for them.
@@ -50,6 +52,16 @@ type Works []Work
 
 // Names lists their names.
 func (works Works) Names() []string { return mapped(works, Work.String) }
+
+// filled leaves out the views.
+func (works Works) filled() Works {
+	return slices.DeleteFunc(slices.Clone(works), func(w Work) bool { return w.Derived })
+}
+
+func (w Work) derivedIf(cheap bool) Work {
+	w.Derived, w.Durable = w.Durable && cheap, w.Durable && !cheap
+	return w
+}
 
 func mapped[T any](items []T, name func(T) string) []string {
 	names := make([]string, len(items))
@@ -149,13 +161,13 @@ func (m *model) verdicts() Work {
 	return m.work("verdicts", r.integers("_file_id"), m.origins(), r.texts("_old_status", "_status"), r.flags("_read"),
 		only(m.weighsEarlierFiles(), slices.Concat(r.texts("_note"), r.integers("_counted_rows"))),
 		only(m.Planned(), slices.Concat(r.integers("_old_file_id"), r.flags("_checked", "_purged"), dated, r.integers("_place"), r.flags("_current"))),
-		r.flags("_kept", "_lost"))
+		r.flags("_kept", "_lost")).derivedIf(!m.weighsEarlierFiles())
 }
 
 func (m *model) tally() Work {
 	w := m.work("tally", m.r.texts("_action"), m.r.integers("counted", "beaten"))
 	w.Joined = false
-	return w
+	return w.derivedIf(m.Keyed() && !m.SoftDeletes && len(m.partition) == 0)
 }
 
 // changes starts with the columns of the dedup view.

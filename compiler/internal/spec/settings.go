@@ -11,11 +11,12 @@ import (
 )
 
 var (
-	settingsShape  = block("the settings", (*settingsKeys).keys)
-	defaultsShape  = block("defaults", (*specKeys).inheritable).orBlank()
-	snowflakeShape = block("snowflake", (*snowflakeKeys).keys).orBlank()
-	dialectsShape  = someOf(oneOf([]string{"duckdb", "postgres", "snowflake", "spark"}, map[string]string{"pg": "postgres", "duck": "duckdb"}))
-	ignoreShape    = listOf(glob).orBlank()
+	settingsShape   = block("the settings", (*settingsKeys).keys)
+	defaultsShape   = block("defaults", (*specKeys).inheritable).orBlank()
+	snowflakeShape  = block("snowflake", (*snowflakeKeys).keys).orBlank()
+	databricksShape = block("databricks", (*databricksKeys).keys).orBlank()
+	dialectsShape   = someOf(oneOf([]string{"duckdb", "postgres", "snowflake", "spark", "databricks"}, map[string]string{"pg": "postgres", "duck": "duckdb"}))
+	ignoreShape     = listOf(glob).orBlank()
 
 	versionShape = scalar(jsonschema.Schema{Enum: []any{1}}, func(text string) (int, *problem) {
 		if text != "1" {
@@ -31,22 +32,30 @@ type settingsKeys struct {
 	specs, out, landing, schema, stagingSchema opt[string]
 	defaults                                   opt[specKeys]
 	snowflake                                  opt[snowflakeKeys]
+	databricks                                 opt[databricksKeys]
 }
 
 func (s *settingsKeys) keys() []key {
 	return []key{
 		define("version", &s.version, &versionShape, "The version of this format: `1`."),
-		define("dialects", &s.dialects, &dialectsShape, "Any of `duckdb` (default), `postgres`, `snowflake` and `spark`.").alias("engine engines targets"),
+		define("dialects", &s.dialects, &dialectsShape, "Any of `duckdb` (default), `postgres`, `snowflake`, `spark` and `databricks`.").alias("engine engines targets"),
 		define("specs", &s.specs, &folder, "The folder of specs. Default `specs`.").alias("specs_dir models"),
 		define("out", &s.out, &folder, "The folder of generated SQL. Default `sql`.").alias("output out_dir output_dir sql"),
-		define("landing", &s.landing, &landingPlace, "The folder of data files, an `s3://`, `gs://` or `azblob://` URL, or `@stage` on Snowflake. Default `landing`.").
+		define("landing", &s.landing, &landingPlace, "The folder of data files, an `s3://`, `gs://` or `azblob://` URL, `@stage` on Snowflake, or `@inbox` on Databricks. Default `landing`.").
 			alias("landing_dir data input"),
 		define("ignore", &s.ignore, &ignoreShape, "Globs of files in the landing place that no table is meant to read, so that `status` does not list them.").alias("exclude ignored"),
 		define("schema", &s.schema, &schemaName, "The schema of the tables. Default: the connection's.").alias("target_schema"),
 		define("staging_schema", &s.stagingSchema, &schemaName, "The schema of everything else. Default: the connection's.").alias("raw_schema staging"),
 		define("defaults", &s.defaults, &defaultsShape, "Spec keys that every table inherits."),
 		define("snowflake", &s.snowflake, &snowflakeShape, "Settings for Snowflake."),
+		define("databricks", &s.databricks, &databricksShape, "Settings for Databricks."),
 	}
+}
+
+type databricksKeys struct{ continuous opt[bool] }
+
+func (d *databricksKeys) keys() []key {
+	return []key{define("continuous", &d.continuous, &boolean, "`true` also writes `pipe.sql`, which has Auto Loader gather the files of a volume.")}
 }
 
 type snowflakeKeys struct {
@@ -99,6 +108,7 @@ func readSettings(f File) (*settings, []diag.Diagnostic) {
 			Landing:       k.landing.or("landing"),
 			StagingSchema: k.stagingSchema.v,
 			Snowflake:     k.snowflake.v.settings(),
+			Databricks:    table.Databricks{Continuous: k.databricks.v.continuous.v},
 			At:            diag.Place{File: r.file.path},
 		},
 		schema:       k.schema.v,

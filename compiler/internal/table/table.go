@@ -24,9 +24,16 @@ type Settings struct {
 	Specs, Out, Landing string
 	StagingSchema       string
 	Snowflake           Snowflake
+	Databricks          Databricks
 	// Ignore holds globs of the files in the landing place that no table is meant to read.
 	Ignore []string
 	At     diag.Place
+}
+
+// Databricks is the settings' databricks block.
+type Databricks struct {
+	// Continuous adds the streaming table that gathers files.
+	Continuous bool
 }
 
 // Snowflake is the settings' snowflake block.

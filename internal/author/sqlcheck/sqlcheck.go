@@ -25,10 +25,11 @@ type parser interface {
 }
 
 var parsers = map[string]func() (parser, error){
-	"duckdb":    newDuckDB,
-	"postgres":  func() (parser, error) { return postgres{}, nil },
-	"snowflake": func() (parser, error) { return snowflake{}, nil },
-	"spark":     func() (parser, error) { return noParser{"Spark SQL"}, nil },
+	"duckdb":     newDuckDB,
+	"postgres":   func() (parser, error) { return postgres{}, nil },
+	"snowflake":  func() (parser, error) { return snowflake{}, nil },
+	"spark":      func() (parser, error) { return noParser{"Spark SQL"}, nil },
+	"databricks": func() (parser, error) { return noParser{"Databricks SQL"}, nil },
 }
 
 // noParser stands for a language that has no parser in Go.

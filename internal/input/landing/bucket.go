@@ -57,10 +57,7 @@ func openBucket(ctx context.Context, place string) (*bucket, error) {
 }
 
 func (b *bucket) list(ctx context.Context, sel *selection) ([]File, error) {
-	prefix, delimiter := b.prefix, ""
-	if sel.base != "." {
-		prefix += sel.base + "/"
-	}
+	prefix, delimiter := b.prefix+sel.prefix(), ""
 	if sel.isFlat() {
 		delimiter = "/"
 	}

@@ -18,6 +18,8 @@ type download struct {
 	// source is body, or once ReadAt has been called the copy of it in spool.
 	source io.Reader
 	spool  *os.File
+	// ranged has ReadAt ask the store each time.
+	ranged bool
 }
 
 func (b *bucket) open(ctx context.Context, f File) (object, error) {
@@ -40,6 +42,9 @@ func (d *download) Read(p []byte) (int, error) { return d.source.Read(p) }
 func (d *download) contentEncoding() string { return d.body.current.encoding }
 
 func (d *download) ReadAt(p []byte, offset int64) (int, error) {
+	if d.ranged {
+		return d.readRange(p, offset)
+	}
 	if d.spool == nil {
 		if err := d.startSpool(); err != nil {
 			return 0, err

@@ -17,3 +17,11 @@ func (e redactedError) Error() string { return urlSecrets.ReplaceAllString(e.cau
 func (e redactedError) Is(target error) bool {
 	return (target == context.Canceled || target == context.DeadlineExceeded) && errors.Is(e.cause, target)
 }
+
+// Redact takes the credentials out of an object store's error.
+func Redact(err error) error {
+	if err == nil {
+		return nil
+	}
+	return redactedError{err}
+}

@@ -36,6 +36,14 @@ func newSelection(glob, readyFile string) (*selection, error) {
 	return &selection{glob: clean, segments: strings.Split(clean, "/"), readyFile: readyFile, base: base}, nil
 }
 
+// prefix is what every match starts with.
+func (s *selection) prefix() string {
+	if s.base == "." {
+		return ""
+	}
+	return s.base + "/"
+}
+
 // isFlat reports whether every match lies directly in base.
 func (s *selection) isFlat() bool {
 	return path.Dir(s.glob) == s.base && !strings.Contains(s.glob, "**")

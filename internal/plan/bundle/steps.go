@@ -56,7 +56,7 @@ func (b *Bundle) statements(step plan.Step) ([]plan.Statement, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w; run onceload generate", err)
 		}
-		statements[i] = plan.Statement{SQL: sql, File: path.Join(b.folder, span.Script), Line: span.First, Probe: span.Probe}
+		statements[i] = plan.Statement{SQL: sql, File: path.Join(b.folder, span.Script), Line: span.First, Probe: span.Probe, Scope: span.Scope}
 	}
 	return statements, nil
 }

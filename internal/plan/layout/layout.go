@@ -37,7 +37,7 @@ func Parse(functions template.FuncMap, patterns ...string) (*Set, error) {
 	s.root.Funcs(functions).Funcs(template.FuncMap{
 		"include": s.Include,
 		"nested":  s.nested,
-		"mark":    func(mark Mark) string { return markEdge + string(mark) + markEdge },
+		"mark":    Mark.Spelled,
 		"lines":   joiner(softBreak),
 		"list":    joiner("," + softBreak),
 		"inline":  joiner(", "),

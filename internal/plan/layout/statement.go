@@ -1,6 +1,10 @@
 package layout
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/onceload/onceload/internal/plan"
+)
 
 // Mark is what a template says of a statement, for the code that puts it in a plan.
 type Mark string
@@ -11,7 +15,12 @@ const (
 	Check Mark = "check"
 	// Probe asks whether the statement after it has been done.
 	Probe Mark = "probe"
+	// Make can be repeated even after other such statements have run.
+	Make Mark = "make"
 )
+
+// Spelled is the mark as it stands in a template's output.
+func (m Mark) Spelled() string { return markEdge + string(m) + markEdge }
 
 // Statement is one statement of a template's output.
 type Statement struct {
@@ -20,6 +29,8 @@ type Statement struct {
 	// SQL has no semicolon.
 	SQL  string
 	Mark Mark
+	// Scope is set by a mark that names one.
+	Scope plan.Scope
 }
 
 // Statements runs a template, and gives the statements that it ended.
@@ -52,7 +63,12 @@ func newStatement(text string) (s Statement) {
 			break
 		}
 		mark, after, _ := strings.Cut(rest, markEdge)
-		s.Mark, text = Mark(mark), before+after
+		if scope, ok := plan.ScopeNamed(mark); ok {
+			s.Scope = scope
+		} else {
+			s.Mark = Mark(mark)
+		}
+		text = before + after
 	}
 	lead := 0
 	for line := range strings.Lines(text) {

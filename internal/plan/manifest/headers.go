@@ -9,6 +9,11 @@ import (
 // HasHeaders reports whether each file names its fields once, so that it can be held against the Needs.
 func (s Source) HasHeaders() bool { return s.Format != JSON && !s.NoHeader && len(s.Needs) > 0 }
 
+// FilledBy reports whether a file with these fields can fill every column.
+func (s Source) FilledBy(fields []string) bool {
+	return !slices.ContainsFunc(s.Needs, func(n Need) bool { return !n.In(fields) })
+}
+
 // Spelling is one way in which the ledger's JSON list of a file's fields can fill a column.
 type Spelling struct {
 	Column, Field, Spelling string

@@ -50,6 +50,9 @@ func TrialFeed(markers string) string { return "/trial/" + markers }
 // StagePlace is the landing place that stands for the project's stage.
 const StagePlace = "@stage"
 
+// InboxPlace is the landing place that stands for the table which Auto Loader fills.
+const InboxPlace = "@inbox"
+
 // Checksums maps file paths to the Checksum of their content.
 type Checksums map[string]string
 

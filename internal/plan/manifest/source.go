@@ -49,6 +49,11 @@ type Source struct {
 	FailOnMissingField bool   `json:"fail_on_missing_field,omitempty"`
 }
 
+// HasPlainLines reports whether an engine that splits text into lines may find one record on each.
+func (s Source) HasPlainLines() bool {
+	return s.Format == JSON && s.Records == "" && (s.Encoding == "" || strings.EqualFold(s.Encoding, "utf-8"))
+}
+
 // Field is a source field and its place in the raw table.
 type Field struct {
 	// Name is a folded header name, or in JSON and Parquet a dotted path.

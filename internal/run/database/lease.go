@@ -12,94 +12,152 @@ import (
 // heartbeat is well inside the five minutes after which a lease lapses.
 const heartbeat = time.Minute
 
-// lease is a row that names the one process that may change the project. It has its own session, outside any transaction.
+// lease is a row that names the one process that may change the project.
 type lease struct {
 	sync.Mutex
+	// session is outside any transaction, and lasts until the database is closed.
 	session *Session
 	name    string
-	// stop ends the heartbeat, and is set while the lease is held.
+	// stop ends the heartbeat, and is set while the lease is held. lost is set once its loss has been reported.
 	stop context.CancelFunc
+	lost bool
+}
+
+// claim is the view of the lease's statements.
+type claim struct{ Holder, Stamp string }
+
+// Holder is this process's name in the fences, or empty if it has none.
+func (d *DB) Holder() string {
+	d.lease.Lock()
+	defer d.lease.Unlock()
+	if d.lease.stop == nil || !d.Stepwise() {
+		return ""
+	}
+	return d.lease.name
 }
 
 // holder names who has the lease, unless this process does.
-func (l *lease) holder(ctx context.Context) (holder string, err error) {
-	if err = l.session.One(ctx, Named("read_lease"), &holder); holder == l.name {
+func (s *Session) holder(ctx context.Context) (holder string, err error) {
+	if err = s.One(ctx, Named("read_lease"), &holder); holder == s.lease.name {
 		holder = ""
 	}
 	return holder, err
 }
 
+// changeLease runs one of the lease's statements, and names who has the lease if that was not this process.
+func (s *Session) changeLease(ctx context.Context, statement, stamp string) (string, error) {
+	changed, err := s.change(ctx, Named(statement).On(claim{s.lease.name, stamp}))
+	if changed || err != nil {
+		return "", err
+	}
+	return s.holder(ctx)
+}
+
 // takeLease takes the project for this process until Close, or else names who has it.
-func (d *DB) takeLease(ctx context.Context) (string, error) {
-	l := &d.lease
+func (s *Session) takeLease(ctx context.Context, stamp string) (string, error) {
+	l := &s.lease
 	l.Lock()
 	defer l.Unlock()
 	if l.stop != nil {
 		return "", nil
 	}
-	if l.session == nil {
-		if err := d.openLease(ctx); err != nil {
-			return "", err
-		}
-	}
-	if err := l.session.Exec(ctx, Named("take_lease", l.name)); err != nil {
+	if err := s.openLease(ctx); err != nil {
 		return "", err
 	}
-	if holder, err := l.holder(ctx); holder != "" || err != nil {
-		return holder, err
-	}
-	ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))
-	go func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(heartbeat):
-				_ = d.checkLease(ctx, true) // the next commit finds out if it was lost
-			}
+	holder, err := l.session.changeLease(ctx, "take_lease", stamp)
+	if err != nil {
+		if err = l.session.createLease(ctx); err == nil {
+			holder, err = l.session.changeLease(ctx, "take_lease", stamp)
 		}
-	}()
-	return "", nil
+	}
+	if holder == "" && err == nil {
+		ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))
+		go s.keepLease(ctx)
+	}
+	return holder, err
 }
 
-func (d *DB) openLease(ctx context.Context) (err error) {
-	l := &d.lease
+// ResumeLease takes the lease if nobody has had it since its stamp was read, and reports whether all that was read with it still stands.
+// That holds only where every write needs the lease.
+func (s *Session) ResumeLease(ctx context.Context, stamp string) (bool, error) {
+	if !s.Stepwise() || s.Holder() != "" {
+		return false, nil
+	}
+	holder, err := s.takeLease(ctx, stamp)
+	return holder == "" && err == nil, err
+}
+
+func (s *Session) openLease(ctx context.Context) (err error) {
+	l := &s.lease
+	if l.session != nil {
+		return nil
+	}
 	host, _ := os.Hostname() // only for people to read
 	l.name = fmt.Sprintf("onceload process %d on %s (%.8s)", os.Getpid(), host, rand.Text())
-	if l.session, err = d.Session(ctx); err != nil {
-		return err
+	if l.session = s; !s.Stepwise() {
+		l.session, err = s.Session(ctx)
 	}
-	// Only a new project needs the privilege to create its schema.
-	err = l.session.Exec(ctx, Named("create_lease"))
-	if err != nil && d.options.Manifest.StagingSchema != "" && l.session.Exec(ctx, Named("create_lease_schema")) == nil {
-		err = l.session.Exec(ctx, Named("create_lease"))
+	if err == nil {
+		l.session.kept = true
 	}
 	return err
 }
 
-// CheckLease fails if this process took the lease and another has taken it since.
-// Where no fence guards the writes, it also renews the lease, so that it lasts through the commit that follows.
-func (d *DB) CheckLease(ctx context.Context) error { return d.checkLease(ctx, !d.Stepwise()) }
-
-func (d *DB) checkLease(ctx context.Context, renew bool) error {
-	l := &d.lease
-	l.Lock()
-	defer l.Unlock()
-	if l.stop == nil {
-		return nil
+func (s *Session) createLease(ctx context.Context) error {
+	// Only a new project needs the privilege to create its schema.
+	err := s.Exec(ctx, Named("create_lease"))
+	if err != nil && s.options.Manifest.StagingSchema != "" && s.Exec(ctx, Named("create_lease_schema")) == nil {
+		err = s.Exec(ctx, Named("create_lease"))
 	}
-	if renew {
-		if err := l.session.Exec(ctx, Named("renew_lease", l.name)); err != nil {
-			return err
+	return err
+}
+
+// keepLease has a session of its own, which no long statement holds up. The next commit finds out if it has failed.
+func (d *DB) keepLease(ctx context.Context) {
+	var s *Session
+	for {
+		select {
+		case <-ctx.Done():
+			if s != nil {
+				s.Close()
+			}
+			return
+		case <-time.After(heartbeat):
+		}
+		if s == nil {
+			s, _ = d.Session(ctx)
+		}
+		if s != nil && s.Exec(ctx, Named("renew_lease").On(claim{Holder: d.lease.name})) != nil {
+			s.Close()
+			s = nil
 		}
 	}
-	holder, err := l.holder(ctx)
+}
+
+// CheckLease fails if this process took the lease and another has taken it since.
+// Where no fence guards the writes, it also renews the lease, so that it lasts through the commit that follows.
+func (s *Session) CheckLease(ctx context.Context) error {
+	l := &s.lease
+	l.Lock()
+	defer l.Unlock()
+	switch {
+	case l.stop == nil:
+		return nil
+	case s.Stepwise():
+		return l.judge(s.holder(ctx))
+	}
+	return l.judge(l.session.changeLease(ctx, "renew_lease", ""))
+}
+
+func (l *lease) judge(holder string, err error) error {
 	if holder != "" {
+		l.lost = true
 		return fmt.Errorf("this run's lease lapsed and is now held by %s; nothing more was committed", holder)
 	}
 	return err
 }
 
+// endLease fails if a fence may have stopped writes that nobody has noticed.
 func (d *DB) endLease() (err error) {
 	l := &d.lease
 	l.Lock()
@@ -109,9 +167,14 @@ func (d *DB) endLease() (err error) {
 		l.stop = nil
 		ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
 		defer cancel()
-		err = l.session.Exec(ctx, Named("end_lease", l.name))
+		if d.Stepwise() && !l.lost {
+			err = l.judge(l.session.changeLease(ctx, "end_lease", ""))
+		} else {
+			err = l.session.Exec(ctx, Named("end_lease").On(claim{Holder: l.name}))
+		}
 	}
 	if l.session != nil {
+		l.session.kept = false
 		l.session.Close()
 	}
 	return err

@@ -24,10 +24,11 @@ func (s *Session) Lock(ctx context.Context, lock Lock) error {
 	what := "the project's tables"
 	// One lease stands for every lock, and a command that only looks takes none.
 	if s.CommitsOnDDL() && (!lock.Shared || !s.options.LeaveAbsent) {
-		if err := s.wait(ctx, what, func() (string, error) { return s.takeLease(ctx) }); err != nil || !s.Stepwise() {
+		if err := s.wait(ctx, what, func() (string, error) { return s.takeLease(ctx, "") }); err != nil || !s.Stepwise() || s.fenced {
 			return err
 		}
 		// Each write names this in its fence.
+		s.fenced = true
 		return s.Set(ctx, "holder", s.lease.name)
 	}
 	if lock.Table != "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/onceload/onceload/internal/plan/layout"
 	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/engine"
+	"github.com/onceload/onceload/internal/run/engine/databricks"
 	"github.com/onceload/onceload/internal/run/engine/duckdb"
 	"github.com/onceload/onceload/internal/run/engine/postgres"
 	"github.com/onceload/onceload/internal/run/engine/snowflake"
@@ -23,13 +25,13 @@ import (
 const DefaultAddress = "duckdb:warehouse.duckdb"
 
 // ErrAddress does not repeat the address, which may hold a password.
-var ErrAddress = errors.New("the database must be duckdb:PATH, or a postgres://, snowflake:// or sc:// URL")
+var ErrAddress = errors.New("the database must be duckdb:PATH, or a postgres://, snowflake://, sc:// or databricks:// URL")
 
 // Dialect names the SQL that an address takes.
 func Dialect(address string) (string, error) {
 	switch scheme, _, _ := strings.Cut(address, ":"); scheme {
 	case address: // it has no scheme
-	case "duckdb", "postgres", "snowflake":
+	case "duckdb", "postgres", "snowflake", "databricks":
 		return scheme, nil
 	case "postgresql":
 		return "postgres", nil
@@ -77,6 +79,7 @@ func Open(ctx context.Context, address string, options Options) (*DB, error) {
 			d.Commits = part.Commits
 		}
 	}
+	folders := []string{"runner/*.tmpl", dialect + "/runner/*.tmpl"}
 	switch dialect {
 	case "duckdb":
 		err = d.openDuckDB(ctx, strings.TrimPrefix(address, "duckdb:"))
@@ -84,6 +87,9 @@ func Open(ctx context.Context, address string, options Options) (*DB, error) {
 		d.Engine, err = postgres.Open(address)
 	case "spark":
 		d.Engine, err = spark.Open(address)
+	case "databricks":
+		d.Engine, err = databricks.Open(address)
+		folders = slices.Insert(folders, 1, "spark/runner/*.tmpl")
 	default:
 		d.Engine, err = snowflake.Open(address)
 	}
@@ -97,7 +103,7 @@ func Open(ctx context.Context, address string, options Options) (*DB, error) {
 		"lit":       d.Literal,
 		"staging":   func() string { return options.Manifest.StagingSchema },
 		"parameter": d.Parameter,
-	}, "runner/*.tmpl", dialect+"/runner/*.tmpl")
+	}, folders...)
 	return d, err
 }
 
@@ -119,6 +125,9 @@ func (d *DB) openDuckDB(ctx context.Context, location string) error {
 		return "", err
 	})
 }
+
+// HasQuery reports whether the dialect has one of the runner's queries.
+func (d *DB) HasQuery(name string) bool { return d.queries.Has(name) }
 
 // Parameter spells a statement's nth parameter.
 func (d *DB) Parameter(n int) (string, error) { return d.queries.Include("parameter", n) }

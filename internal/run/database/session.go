@@ -16,6 +16,8 @@ type Session struct {
 	conn *sql.Conn
 	// depth counts the calls of Transaction that are under way; only the outermost commits.
 	depth int
+	// fenced is set once the session knows the lease's holder, and kept while the lease needs it open.
+	fenced, kept bool
 }
 
 // Session connects.
@@ -31,7 +33,11 @@ func (d *DB) Session(ctx context.Context) (*Session, error) {
 }
 
 // Close ends the session, which frees its locks and undoes what it has not committed.
-func (s *Session) Close() { _ = s.conn.Close() }
+func (s *Session) Close() {
+	if !s.kept {
+		_ = s.conn.Close()
+	}
+}
 
 // Error is a statement's failure.
 type Error struct {
@@ -132,6 +138,8 @@ type Query struct {
 // Named is a query with parameters alone.
 func Named(name string, args ...any) Query { return Query{Name: name, Args: args} }
 
+func (q Query) place() string { return strings.ReplaceAll(q.Name, "_", " ") }
+
 // On gives the query data for its template.
 func (q Query) On(data any) Query {
 	q.Data = data
@@ -144,7 +152,7 @@ func (s *Session) Each(ctx context.Context, q Query, row func(Scan) error) error
 	if err != nil || strings.TrimSpace(text) == "" {
 		return err
 	}
-	place := strings.ReplaceAll(q.Name, "_", " ")
+	place := q.place()
 	s.trace(place)
 	if row == nil {
 		_, err = s.conn.ExecContext(ctx, text, q.Args...)
@@ -156,6 +164,21 @@ func (s *Session) Each(ctx context.Context, q Query, row func(Scan) error) error
 
 // Exec runs a query for its effect.
 func (s *Session) Exec(ctx context.Context, q Query) error { return s.Each(ctx, q, nil) }
+
+// change is Exec, and reports whether the engine says that a row was changed.
+func (s *Session) change(ctx context.Context, q Query) (bool, error) {
+	text, err := s.queries.Render(q.Name, q.Data)
+	if err != nil {
+		return false, err
+	}
+	s.trace(q.place())
+	result, err := s.conn.ExecContext(ctx, text)
+	if err != nil {
+		return false, s.failed(ctx, q.place(), err)
+	}
+	rows, err := result.RowsAffected()
+	return rows > 0 && err == nil, nil
+}
 
 // One runs a query and fills variables from its row, if it has one.
 func (s *Session) One(ctx context.Context, q Query, into ...any) error {

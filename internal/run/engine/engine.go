@@ -30,7 +30,9 @@ type Destination struct {
 	// Schema is empty for the session's own, and for a temporary table.
 	Schema, Table string
 	Columns       []string
-	// Temporary tables are small and empty, and have no other columns.
+	// Integers counts those first columns.
+	Integers int
+	// Temporary tables are small and empty, and have no other columns. An engine that has none makes a view of the rows.
 	Temporary bool
 }
 

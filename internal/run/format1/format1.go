@@ -40,6 +40,7 @@ func New(b *bundle.Bundle, db *database.DB) (p *Plan, err error) {
 		"lit":       db.Literal,
 		"parameter": db.Parameter,
 		"now":       db.Now,
+		"only_for":  func(string) string { return "" },
 		"contains":  func(text, part string) (string, error) { return p.added.Include("contains", []string{text, part}) },
 	}, "ledger/fields.tmpl", "format1/*.tmpl")
 	return p, err

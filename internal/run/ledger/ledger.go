@@ -2,6 +2,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -105,20 +106,28 @@ func (f File) Live() bool { return f.Status != Failed && f.Status != Withdrawn }
 
 // Files lists a table's files, by path and revision.
 func Files(ctx context.Context, s *database.Session, table string) ([]File, error) {
-	return files(ctx, s, "files", table)
+	return files(ctx, s, table, fileQuery{From: "files"}, new(bool))
 }
 
 // FilesWithDrafts is Files as they will stand when the table's open load ends.
 func FilesWithDrafts(ctx context.Context, s *database.Session, table string) ([]File, error) {
-	return files(ctx, s, "known", table)
+	return files(ctx, s, table, fileQuery{From: "known"}, new(bool))
 }
 
-func files(ctx context.Context, s *database.Session, from, table string) ([]File, error) {
+// FilesAndPlan is Files, and also reports whether the table's plan has work left for them.
+func FilesAndPlan(ctx context.Context, s *database.Session, table string) (all []File, changed bool, err error) {
+	all, err = files(ctx, s, table, fileQuery{From: "files", Plan: table}, &changed)
+	return all, changed, err
+}
+
+type fileQuery struct{ From, Plan string }
+
+func files(ctx context.Context, s *database.Session, table string, query fileQuery, planChanged *bool) ([]File, error) {
 	headers := map[string][]string{}
-	return list(ctx, s, database.Named("list_files", table).On(from), func(scan database.Scan, f *File) error {
+	return list(ctx, s, database.Named("list_files", table).On(query), func(scan database.Scan, f *File) error {
 		var fields string
 		err := scan(&f.ID, &f.Path, &f.Revision, &f.LoadID, &f.Status, &f.Note, &f.Hash, &f.Size,
-			&f.Fingerprint, &fields, &f.Rows, &f.Rejected, &f.Purged)
+			&f.Fingerprint, &fields, &f.Rows, &f.Rejected, &f.Purged, planChanged)
 		var known bool
 		if f.Fields, known = headers[fields]; !known && err == nil {
 			err = json.Unmarshal([]byte(fields), &f.Fields)
@@ -163,6 +172,11 @@ func (c *Counts) Add(other Counts) {
 	}
 }
 
+// Balanced reports whether every row has met some fate.
+func (c *Counts) Balanced() bool {
+	return c.Rows+c.Released == c.Rejected+c.Inserted+c.Updated+c.Deleted-c.Removed+c.Duplicate+c.Late+c.Unchanged+c.Held
+}
+
 // Load is one load's record.
 type Load struct {
 	ID       int64      `json:"load_id"`
@@ -176,7 +190,28 @@ type Load struct {
 
 // Loads lists a table's newest loads, newest first.
 func Loads(ctx context.Context, s *database.Session, table string, most int) ([]Load, error) {
-	return list(ctx, s, database.Named("list_loads", table).On(most), func(scan database.Scan, l *Load) error {
+	return loads(ctx, s, table, loadQuery{Most: most})
+}
+
+// LastLoad reads the load that this process has opened or taken over. It fails if the lease was lost, since the last may then be another's.
+func LastLoad(ctx context.Context, s *database.Session, table string) (Load, error) {
+	last, err := loads(ctx, s, table, loadQuery{1, s.Holder()})
+	switch {
+	case err != nil:
+		return Load{}, err
+	case len(last) == 0:
+		return Load{}, cmp.Or(s.CheckLease(ctx), errors.New("the load is gone from the ledger"))
+	}
+	return last[0], nil
+}
+
+type loadQuery struct {
+	Most   int
+	Holder string
+}
+
+func loads(ctx context.Context, s *database.Session, table string, query loadQuery) ([]Load, error) {
+	return list(ctx, s, database.Named("list_loads", table).On(query), func(scan database.Scan, l *Load) error {
 		var finished sql.NullTime
 		into := []any{&l.ID, &l.Kind, &l.Status, &l.Error, &l.Started, &finished}
 		for _, n := range l.fields() {

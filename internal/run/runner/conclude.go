@@ -15,7 +15,7 @@ import (
 func (l *loader) conclude(ctx context.Context, s *database.Session, window Window) (err error) {
 	v, source := l.survey, l.table.Source
 	files := v.Known
-	if l.firstLoad != 0 {
+	if l.eventful {
 		if files, err = l.files(ctx, s, l.table, l.trial); err != nil {
 			return err
 		}

@@ -1,12 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/database"
+	"github.com/onceload/onceload/internal/run/ledger"
 )
 
 // group is tables that commit together: those that share markers, or else one alone.
@@ -15,6 +17,8 @@ type group struct {
 	options RunOptions
 	markers string
 	tables  []*loader
+	// settled holds the tables that are known to have nothing left open.
+	settled map[string]ledger.Table
 }
 
 func (g *group) fail(err error) {
@@ -37,20 +41,35 @@ func (g *group) runAlone(ctx context.Context) error {
 	return g.run(ctx, s)
 }
 
-// takeTables takes every table that shares the markers, chosen for this run or not, since markers look at them all.
+// members lists every table that shares the markers, chosen for this run or not, since markers look at them all.
+func (g *group) members() []*manifest.Table {
+	if g.markers == "" {
+		return []*manifest.Table{g.tables[0].table}
+	}
+	all, _ := g.Bundle.Select() // fails only for an unknown name
+	return slices.DeleteFunc(all, func(t *manifest.Table) bool { return t.Source.Markers != g.markers })
+}
+
 func (g *group) takeTables(ctx context.Context, s *database.Session) error {
-	for i := range g.Bundle.Tables {
-		t := &g.Bundle.Tables[i]
-		at := slices.IndexFunc(g.tables, func(l *loader) bool { return l.table.Name == t.Name })
-		if at < 0 && (g.markers == "" || t.Source.Markers != g.markers) {
+	for _, t := range g.members() {
+		if _, settled := g.settled[t.Name]; settled {
 			continue
 		}
 		found, err := g.takeTable(ctx, s, t)
 		if err != nil {
 			return err
 		}
-		if at >= 0 {
+		if at := slices.IndexFunc(g.tables, func(l *loader) bool { return l.table.Name == t.Name }); at >= 0 {
 			g.tables[at].resume(found)
+		}
+	}
+	return nil
+}
+
+func (g *group) conclude(ctx context.Context, s *database.Session) error {
+	for _, l := range g.tables {
+		if err := l.conclude(ctx, s, g.options.Window); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -80,10 +99,8 @@ func (g *group) run(ctx context.Context, s *database.Session) error {
 			return err
 		}
 	}
-	for _, l := range g.tables {
-		if err := l.conclude(ctx, s, g.options.Window); err != nil {
-			return err
-		}
+	if err := g.conclude(ctx, s); err != nil {
+		return err
 	}
 	if err := g.reportMarkers(ctx, s); err != nil || !g.options.DryRun || !s.Stepwise() {
 		return err
@@ -104,8 +121,16 @@ func (g *group) load(ctx context.Context, s *database.Session, round int, marker
 			err = l.open(ctx, s)
 		}
 	}
-	if err == nil {
-		err = s.Transaction(ctx, func() error { return g.copyAndMerge(ctx, s, round, markers) })
+	work := func() error { return g.copyAndMerge(ctx, s, round, markers) }
+	switch {
+	case err != nil:
+	case !s.Stepwise():
+		err = s.Transaction(ctx, work)
+	default:
+		// Each load has checked the lease as it counted. If that is lost later, whoever takes it finishes the load.
+		if err = work(); err != nil {
+			err = cmp.Or(s.CheckLease(context.WithoutCancel(ctx)), err)
+		}
 	}
 	for _, l := range g.tables {
 		if l.loadID == 0 {

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,36 +30,25 @@ func (r *Runner) openLoad(ctx context.Context, s *database.Session, t *manifest.
 		return 0, err
 	}
 	// Without its id, a load that Ctrl-C stops here could not be marked as failed.
-	ctx = context.WithoutCancel(ctx)
-	load, err := lastLoad(ctx, s, t)
-	if s.Stepwise() {
-		// The id may be a successor's, and no fence would stop rows that are streamed under it.
-		err = cmp.Or(s.CheckLease(ctx), err)
-	}
+	load, err := ledger.LastLoad(context.WithoutCancel(ctx), s, t.Name)
 	return load.ID, err
 }
 
-func lastLoad(ctx context.Context, s *database.Session, t *manifest.Table) (ledger.Load, error) {
-	loads, err := ledger.Loads(ctx, s, t.Name, 1)
-	if err != nil || len(loads) == 0 {
-		return ledger.Load{}, cmp.Or(err, errors.New("the load is gone from the ledger"))
-	}
-	return loads[0], nil
-}
-
-// carryOut counts what was decided, and unless it is a trial applies and publishes it. It gives the load with its counts.
-func (r *Runner) carryOut(ctx context.Context, s *database.Session, t *manifest.Table, trial bool) (ledger.Load, error) {
-	if err := r.do(ctx, s, t, plan.Count); err != nil {
+// count ends the deciding, and gives the load with its counts.
+func (r *Runner) count(ctx context.Context, s *database.Session, t *manifest.Table, scope plan.Scope) (ledger.Load, error) {
+	if err := r.doIn(ctx, s, t, scope, plan.Count); err != nil {
 		return ledger.Load{}, err
 	}
-	load, err := lastLoad(ctx, s, t)
-	if err != nil || trial {
-		return load, err
+	return ledger.LastLoad(ctx, s, t.Name)
+}
+
+// carryOut applies and publishes what was counted.
+func (r *Runner) carryOut(ctx context.Context, s *database.Session, t *manifest.Table, scope plan.Scope) error {
+	err := r.doIn(ctx, s, t, scope, plan.Apply, plan.Publish, plan.Tidy)
+	if err != nil && s.Stepwise() {
+		return database.InDoubt(err, "the table may be partly written, and the next command on it finishes the load")
 	}
-	if err = r.do(ctx, s, t, plan.Apply, plan.Publish, plan.Tidy); err != nil && s.Stepwise() {
-		err = database.InDoubt(err, "the table may be partly written, and the next command on it finishes the load")
-	}
-	return load, err
+	return err
 }
 
 // giveUpTrial leaves nothing of a dry run's loads, from the first on. An engine with transactions goes on to roll them back.
@@ -94,7 +82,7 @@ func (r *Runner) settle(ctx context.Context, s *database.Session, t *manifest.Ta
 	case err != nil:
 		return out, err
 	case open.Decided:
-		if out.finished, err = lastLoad(ctx, s, t); err != nil {
+		if out.finished, err = ledger.LastLoad(ctx, s, t.Name); err != nil {
 			return out, err
 		}
 		r.Report.Note(fmt.Sprintf("%s: finishing load %d, which was cut off", t.Name, out.finished.ID))

@@ -20,7 +20,9 @@ type loader struct {
 	summary *Summary
 	trial   bool
 
-	entry   ledger.Table
+	entry ledger.Table
+	// glimpse is set while what was read before the lease was taken still stands.
+	glimpse *glimpse
 	survey  *Survey
 	batches [][]landing.File
 	// copied is set while files that an earlier command copied wait for a merge.
@@ -28,6 +30,11 @@ type loader struct {
 	// loadID is the open load, or 0, and merged the one that has its counts. firstLoad is the first of this run.
 	loadID, merged, firstLoad int64
 	counts                    ledger.Counts
+	// scope is the open load's, and presumed is set if its check was put off.
+	scope    plan.Scope
+	presumed bool
+	// gaps is set once a header has lacked a field, and eventful once a load has done more than merge its files.
+	gaps, eventful bool
 	// drift holds the undeclared fields, each with the first file of this run that had it.
 	drift []string
 	seen  map[string]bool
@@ -35,7 +42,7 @@ type loader struct {
 
 // resume takes over from an earlier run. A load that this one finished for it counts as this one's.
 func (l *loader) resume(found settled) {
-	l.copied, l.firstLoad = found.copied, found.finished.ID
+	l.copied, l.firstLoad, l.eventful = found.copied, found.finished.ID, found.finished.ID != 0
 	if found.finished.Kind == "run" && !l.trial {
 		l.summary.Add(found.finished.Counts)
 	}
@@ -43,21 +50,26 @@ func (l *loader) resume(found settled) {
 
 // prepare finds the new files, and notes in the ledger what it learnt of the known ones.
 func (l *loader) prepare(ctx context.Context, s *database.Session, window Window) (err error) {
-	if l.entry, err = ledger.TableNamed(ctx, s, l.table.Name); err != nil {
-		return err
+	if l.glimpse == nil {
+		if l.entry, err = ledger.TableNamed(ctx, s, l.table.Name); err != nil {
+			return err
+		}
 	}
 	if err := l.checkLanding(l.entry); err != nil {
 		return err
 	}
-	l.survey, err = l.Runner.survey(ctx, l.table, window, func() ([]ledger.File, error) { return l.files(ctx, s, l.table, l.copied) })
+	l.survey, err = l.Runner.survey(ctx, l.table, window, func() ([]ledger.File, error) { return l.known(ctx, s) })
 	if err != nil {
 		return err
 	}
-	v := l.survey
-	if l.batches, l.seen = v.batches(l.table, l.trial), map[string]bool{}; l.trial && s.Stepwise() {
+	v, mostBytes := l.survey, int64(loadBytes)
+	if l.readsRemotely(s, l.table) {
+		mostBytes = remoteLoadBytes
+	}
+	if l.batches, l.seen = v.batches(l.table, mostBytes, l.trial), map[string]bool{}; l.trial && s.Stepwise() {
 		return l.refresh(ctx, s, l.table, v.comings())
 	}
-	if err := l.refresh(ctx, s, l.table, v.touched); err != nil {
+	if err := l.refresh(ctx, s, l.table, v.toRefresh(s)); err != nil {
 		return err
 	}
 	for _, f := range v.mended {
@@ -65,11 +77,13 @@ func (l *loader) prepare(ctx context.Context, s *database.Session, window Window
 			return err
 		}
 	}
-	if l.entry.Landing != l.Place() && len(v.Listed) > 0 {
+	if l.moved() {
 		return l.enter(ctx, s, l.table, plan.Landing, l.Place())
 	}
 	return nil
 }
+
+func (l *loader) moved() bool { return l.entry.Landing != l.Place() && len(l.survey.Listed) > 0 }
 
 func (l *loader) opening(s *database.Session) plan.Kind {
 	if l.trial && s.Stepwise() {
@@ -101,10 +115,12 @@ func (l *loader) copy(ctx context.Context, s *database.Session, batch []landing.
 			l.noteDrift(field, f.Path)
 		}
 	}
-	if err := l.stage(ctx, s, l.table, files); err != nil {
+	l.scope = l.scopeOf(files)
+	headers := l.headerScope(files)
+	if err := l.stage(ctx, s, l.table, headers, files); err != nil {
 		return err
 	}
-	return l.draft(ctx, s)
+	return l.draft(ctx, s, headers)
 }
 
 func (l *loader) noteDrift(field, path string) {
@@ -114,26 +130,33 @@ func (l *loader) noteDrift(field, path string) {
 	}
 }
 
-// draft enters and checks the staged files, and warns of the missing fields that fail none.
-func (l *loader) draft(ctx context.Context, s *database.Session) error {
-	if err := l.do(ctx, s, l.table, plan.Draft); err != nil {
+// draft enters and checks the staged files.
+func (l *loader) draft(ctx context.Context, s *database.Session, headers plan.Scope) error {
+	if err := l.doIn(ctx, s, l.table, headers, plan.Draft); err != nil {
 		return err
 	}
-	if err := l.check(ctx, s); err != nil || !l.table.Source.HasHeaders() {
-		return err
-	}
-	return s.Each(ctx, database.Named("list_gaps"), func(scan database.Scan) error {
-		var path, problem string
-		var files int
-		if err := scan(&path, &problem, &files); err != nil {
+	if headers != plan.Clean && l.table.Source.HasHeaders() {
+		if err := s.Each(ctx, database.Named("list_gaps"), l.noteGap); err != nil {
 			return err
 		}
-		if files > 1 {
-			problem += " (and so for " + console.Count(files-1, "later file") + ")"
-		}
-		l.warn(warnMissingField, "%s: %s", path, problem)
-		return nil
-	})
+	}
+	return l.check(ctx, s)
+}
+
+// noteGap warns of a missing field that fails no file.
+func (l *loader) noteGap(scan database.Scan) error {
+	var path, problem string
+	var fails bool
+	var files int
+	if err := scan(&path, &problem, &fails, &files); err != nil || fails {
+		l.scope = max(l.scope, plan.Faults)
+		return err
+	}
+	if files > 1 {
+		problem += " (and so for " + console.Count(files-1, "later file") + ")"
+	}
+	l.warn(warnMissingField, "%s: %s", path, problem)
+	return nil
 }
 
 // mergeIfDue merges if files were copied, or if files loaded earlier have work left.
@@ -158,14 +181,19 @@ func (l *loader) mergeIfDue(ctx context.Context, s *database.Session) error {
 	if err := l.readWanted(ctx, s); err != nil {
 		return err
 	}
-	if err := l.decide(ctx, s); err != nil {
+	return l.merge(ctx, s)
+}
+
+func (l *loader) merge(ctx context.Context, s *database.Session) error {
+	load, err := l.decide(ctx, s)
+	l.merged, l.counts, l.copied, l.eventful = load.ID, load.Counts, false, l.eventful || l.scope != plan.Clean
+	switch {
+	case err != nil || l.trial && s.Stepwise():
 		return err
-	}
-	load, err := l.carryOut(ctx, s, l.table, l.trial)
-	if l.merged, l.counts, l.copied = load.ID, load.Counts, false; err == nil && l.trial && !s.Stepwise() {
+	case l.trial:
 		return l.giveUpTrial(ctx, s, l.table, l.firstLoad)
 	}
-	return err
+	return l.carryOut(ctx, s, l.table, l.scope)
 }
 
 func (l *loader) askPlan(ctx context.Context, s *database.Session, query string, row func(database.Scan) error) error {
@@ -203,6 +231,7 @@ func (l *loader) readWanted(ctx context.Context, s *database.Session) error {
 		return err
 	}
 	// A load of their own, so that the files which are copied already stay so if this one is cut off.
+	l.scope = plan.Repairs
 	loadID, err := l.openLoad(ctx, s, l.table, l.opening(s))
 	if err != nil {
 		return err

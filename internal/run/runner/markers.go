@@ -20,29 +20,37 @@ type marker struct {
 	document []byte
 }
 
+// listMarkers gives the markers in the landing place, and whether each in the ledger has counted.
+func (g *group) listMarkers(ctx context.Context, s *database.Session) (listed []landing.File, counted map[string]bool, err error) {
+	store, err := g.Store(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if listed, _, err = store.List(ctx, g.markers, ""); err != nil {
+		return nil, nil, err
+	}
+	known, err := ledger.Markers(ctx, s, g.markers)
+	counted = map[string]bool{}
+	for _, m := range known {
+		counted[m.Path] = m.Counted
+	}
+	return listed, counted, err
+}
+
 func (g *group) readMarkers(ctx context.Context, s *database.Session) ([]marker, error) {
 	if g.markers == "" {
 		return nil, nil
 	}
-	store, err := g.Store(ctx)
+	listed, counted, err := g.listMarkers(ctx, s)
 	if err != nil {
 		return nil, err
-	}
-	listed, _, err := store.List(ctx, g.markers, "")
-	if err != nil {
-		return nil, err
-	}
-	known, err := ledger.Markers(ctx, s, g.markers)
-	counted := map[string]bool{}
-	for _, m := range known {
-		counted[m.Path] = m.Counted
 	}
 	var markers []marker
 	for _, f := range listed {
 		if counted[f.Path] {
 			continue
 		}
-		document, err := readMarker(ctx, store, f)
+		document, err := readMarker(ctx, g.store, f)
 		if err != nil {
 			for _, l := range g.tables {
 				l.summary.Failed = append(l.summary.Failed, FailedFile{f.Path, err.Error()})
@@ -50,7 +58,7 @@ func (g *group) readMarkers(ctx context.Context, s *database.Session) ([]marker,
 		}
 		markers = append(markers, marker{f.Path, document})
 	}
-	return markers, err
+	return markers, nil
 }
 
 func readMarker(ctx context.Context, store *landing.Store, f landing.File) ([]byte, error) {

@@ -86,7 +86,7 @@ func (r *Runner) catchUp(ctx context.Context, s *database.Session) error {
 
 // join gives a further session its own share of the project's lock, since the first may be cut off while it idles.
 func (r *Runner) join(ctx context.Context, s *database.Session) error {
-	if err := s.Lock(ctx, database.Loading); err != nil {
+	if err := s.Lock(ctx, database.Loading); err != nil || s.Stepwise() {
 		return err
 	}
 	var applied int

@@ -21,9 +21,11 @@ type Purged struct {
 // Purge removes raw and quarantined rows older than some seconds, or else than each table's retention.
 func (r *Runner) Purge(ctx context.Context, tables []*manifest.Table, olderThan *int64, dryRun bool) ([]Purged, error) {
 	results := make([]Purged, 0, len(tables))
+	age := variable{name: "older_than"}
 	if olderThan != nil {
-		r.variables = append(r.variables, variable{"older_than", strconv.FormatInt(*olderThan, 10)})
+		age.value = strconv.FormatInt(*olderThan, 10)
 	}
+	r.variables = append(r.variables, age)
 	err := r.operate(ctx, dryRun, func(s *database.Session) error {
 		for _, t := range tables {
 			result := Purged{Table: t.Name}

@@ -84,7 +84,10 @@ func (r *Runner) remerge(
 			err = r.do(ctx, s, t, plan.Reopen, plan.Check, plan.Recheck, plan.Decide)
 		}
 		if err == nil {
-			load, err = r.carryOut(ctx, s, t, trial)
+			load, err = r.count(ctx, s, t, plan.Repairs)
+		}
+		if err == nil && !trial {
+			err = r.carryOut(ctx, s, t, plan.Repairs)
 		}
 		return err
 	})

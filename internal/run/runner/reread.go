@@ -165,7 +165,7 @@ func (r *Runner) reread(ctx context.Context, s *database.Session, t *manifest.Ta
 		return err
 	}
 	for _, f := range files {
-		if f.Note == "" && f.Hash != f.known.Hash {
+		if f.Note == "" && f.Hash != f.known.Hash && !strings.HasPrefix(f.known.Hash, byStamp) {
 			f.Note = "it changed while it was read"
 		}
 		if f.Note != "" {
@@ -176,7 +176,7 @@ func (r *Runner) reread(ctx context.Context, s *database.Session, t *manifest.Ta
 		r.Report.Warn(fmt.Sprintf("%s: going on without %s, revision %d", t.Name, f.Path, f.Revision))
 		files = append(files, delivery{File: ledger.File{Path: f.Path, Note: "purged and gone"}, known: f})
 	}
-	if err := r.stage(ctx, s, t, files); err != nil {
+	if err := r.stage(ctx, s, t, plan.Clean, files); err != nil {
 		return err
 	}
 	return r.enter(ctx, s, t, plan.Reread)

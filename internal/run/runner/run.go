@@ -58,21 +58,46 @@ func (r *Runner) Run(ctx context.Context, tables []*manifest.Table, options RunO
 		}
 		g.tables = append(g.tables, &loader{Runner: r, table: t, summary: &summaries[i], trial: options.DryRun})
 	}
-	err := r.operate(ctx, options.DryRun, func(s *database.Session) error {
-		if options.DryRun {
-			return rehearseGroups(ctx, s, groups)
-		}
-		var workers errgroup.Group
-		workers.SetLimit(max(1, options.Jobs))
+	if options.DryRun {
+		return summaries, r.operate(ctx, true, func(s *database.Session) error { return rehearseGroups(ctx, s, groups) })
+	}
+	return summaries, r.runGroups(ctx, groups, max(1, options.Jobs))
+}
+
+func (r *Runner) runGroups(ctx context.Context, groups []*group, jobs int) error {
+	s, err := r.DB.Session(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	groups, caughtUp, err := r.glance(ctx, s, groups)
+	switch {
+	case err != nil || caughtUp && len(groups) == 0:
+		return err
+	case caughtUp:
+		err = s.Lock(ctx, database.Loading)
+	default:
+		err = r.catchUp(ctx, s)
+	}
+	if err != nil {
+		return err
+	}
+	if s.Stepwise() && min(jobs, len(groups)) == 1 {
+		// A session holds no lock or transaction here, so one serves for all.
 		for _, g := range groups {
-			workers.Go(func() error {
-				g.fail(g.runAlone(ctx))
-				return nil
-			})
+			g.fail(g.run(ctx, s))
 		}
-		return workers.Wait()
-	})
-	return summaries, err
+		return nil
+	}
+	var workers errgroup.Group
+	workers.SetLimit(jobs)
+	for _, g := range groups {
+		workers.Go(func() error {
+			g.fail(g.runAlone(ctx))
+			return nil
+		})
+	}
+	return workers.Wait()
 }
 
 // rehearseGroups stops at the first error, which has spoilt the one transaction.

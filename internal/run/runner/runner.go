@@ -12,6 +12,7 @@ import (
 
 	"github.com/onceload/onceload/internal/input/landing"
 	"github.com/onceload/onceload/internal/plan/bundle"
+	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/database"
 	"github.com/onceload/onceload/internal/run/ledger"
 )
@@ -63,8 +64,22 @@ func (r *Runner) Close() error {
 
 // Store opens the landing place when it is first needed.
 func (r *Runner) Store(ctx context.Context) (*landing.Store, error) {
-	r.storeOnce.Do(func() { r.store, r.storeErr = landing.Open(ctx, r.Landing) })
+	r.storeOnce.Do(func() { r.store, r.storeErr = r.openStore(ctx) })
 	return r.store, r.storeErr
+}
+
+func (r *Runner) openStore(ctx context.Context) (*landing.Store, error) {
+	if r.Landing != manifest.InboxPlace {
+		return landing.Open(ctx, r.Landing)
+	}
+	if !r.DB.HasQuery("list_inbox") {
+		return nil, fmt.Errorf("%s has no inbox; give a folder or URL as the landing place", r.DB.Dialect())
+	}
+	s, err := r.DB.Session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return landing.OpenInbox(&inbox{session: s}), nil
 }
 
 // Place is the landing place as the ledger and messages have it.

@@ -65,7 +65,8 @@ func (g *group) mergeStage(ctx context.Context, s *database.Session) error {
 		if err := l.do(ctx, s, l.table, plan.Stage, plan.Rows); err != nil {
 			return err
 		}
-		if err := l.draft(ctx, s); err != nil {
+		l.scope = plan.Repairs
+		if err := l.draft(ctx, s, plan.Faults); err != nil {
 			return err
 		}
 	}
@@ -76,11 +77,7 @@ func (g *group) mergeStage(ctx context.Context, s *database.Session) error {
 		if err := l.warnOfPurged(ctx, s); err != nil {
 			return err
 		}
-		if err := l.decide(ctx, s); err != nil {
-			return err
-		}
-		load, err := l.carryOut(ctx, s, l.table, false)
-		if l.counts = load.Counts; err != nil {
+		if err := l.merge(ctx, s); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
@@ -37,8 +38,17 @@ func (r *Runner) runStep(ctx context.Context, s *database.Session, t *manifest.T
 
 // do runs some of a table's steps.
 func (r *Runner) do(ctx context.Context, s *database.Session, t *manifest.Table, kinds ...plan.Kind) error {
+	return r.doIn(ctx, s, t, plan.Repairs, kinds...)
+}
+
+// doIn leaves out the statements that a load of that scope does not need.
+func (r *Runner) doIn(ctx context.Context, s *database.Session, t *manifest.Table, scope plan.Scope, kinds ...plan.Kind) error {
 	for _, kind := range kinds {
-		if err := r.runStep(ctx, s, t, kind); err != nil {
+		statements, err := r.step(t, kind)
+		if err != nil {
+			return err
+		}
+		if err := s.Run(ctx, slices.DeleteFunc(statements, func(statement plan.Statement) bool { return statement.Scope > scope })); err != nil {
 			return err
 		}
 	}

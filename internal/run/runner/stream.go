@@ -21,6 +21,12 @@ type delivery struct {
 	undeclared []string
 	// known is the ledger's entry, if the file has loaded before.
 	known ledger.File
+	// isRead is set once the engine has read it by itself.
+	isRead bool
+}
+
+func (f *delivery) sumUp(summary records.Summary) {
+	f.Fields, f.Rows, f.undeclared = summary.Fields, summary.Rows, summary.Undeclared
 }
 
 // stream reads files into a table's raw rows, under ids of the load.
@@ -33,23 +39,29 @@ func (r *Runner) stream(ctx context.Context, s *database.Session, t *manifest.Ta
 	if err != nil {
 		return err
 	}
+	for i := range files {
+		files[i].ID = loadID*manifest.FilesPerLoad + int64(i+1)
+	}
+	if r.readsRemotely(s, t) {
+		if err := (remoteRead{r, s, t, store}).read(ctx, files); err != nil {
+			return err
+		}
+	}
+	var unread []*delivery
 	var size int64
-	for _, f := range files {
-		size += f.source.Size
+	for i := range files {
+		if f := &files[i]; !f.isRead {
+			unread, size = append(unread, f), size+f.source.Size
+		}
 	}
-	r.Report.Reading(t.Name, len(files), size)
-
-	into := engine.Destination{Schema: r.Bundle.StagingSchema, Table: t.Name + "_raw", Columns: []string{"_file_id", "_row"}}
-	for _, field := range t.Source.Fields {
-		into.Columns = append(into.Columns, field.Column)
+	if len(unread) == 0 {
+		return nil
 	}
-	into.Columns = append(into.Columns, "_extra", "_error")
-	return s.Insert(ctx, into, func(emit func(*engine.Row) error) error {
+	r.Report.Reading(t.Name, len(unread), size)
+	return s.Insert(ctx, r.rawOf(t), func(emit func(*engine.Row) error) error {
 		row := engine.Row{Integers: make([]int64, 2)}
 		var refused error
-		for i := range files {
-			f := &files[i]
-			f.ID = loadID*manifest.FilesPerLoad + int64(i+1)
+		for _, f := range unread {
 			r.read(ctx, store, t.Source, f, func(record *records.Row) error {
 				row.Integers[0], row.Integers[1] = f.ID, record.Number
 				row.Texts = append(append(row.Texts[:0], record.Values...), record.Extra, orNull(record.Error))
@@ -65,6 +77,15 @@ func (r *Runner) stream(ctx context.Context, s *database.Session, t *manifest.Ta
 		}
 		return nil
 	})
+}
+
+func (r *Runner) rawOf(t *manifest.Table) engine.Destination {
+	into := engine.Destination{Schema: r.Bundle.StagingSchema, Table: t.Name + "_raw", Columns: []string{"_file_id", "_row"}, Integers: 2}
+	for _, field := range t.Source.Fields {
+		into.Columns = append(into.Columns, field.Column)
+	}
+	into.Columns = append(into.Columns, "_extra", "_error")
+	return into
 }
 
 func orNull(text string) []byte {
@@ -87,7 +108,7 @@ func (r *Runner) read(ctx context.Context, store *landing.Store, source manifest
 	}
 	defer progress.Close()
 	summary, readErr := records.Read(ctx, source, f.Path, progress, emit)
-	f.Fields = summary.Fields
+	f.sumUp(records.Summary{Fields: summary.Fields})
 	// A file that changed under the reader may only seem damaged, so that cause comes first.
 	switch f.Hash, err = progress.Finish(); {
 	case err != nil:
@@ -95,7 +116,8 @@ func (r *Runner) read(ctx context.Context, store *landing.Store, source manifest
 	case readErr != nil:
 		f.Note = readErr.Error()
 	default:
-		f.Fingerprint, f.Rows, f.undeclared = f.source.Fingerprint, summary.Rows, summary.Undeclared
+		f.Fingerprint = f.source.Fingerprint
+		f.sumUp(summary)
 	}
 }
 
@@ -114,12 +136,12 @@ func (m *meter) Read(p []byte) (int, error) {
 }
 
 // stage describes files in the temporary table that the plan's steps take them from.
-func (r *Runner) stage(ctx context.Context, s *database.Session, t *manifest.Table, files []delivery) error {
-	if err := r.do(ctx, s, t, plan.Stage); err != nil || len(files) == 0 {
+func (r *Runner) stage(ctx context.Context, s *database.Session, t *manifest.Table, scope plan.Scope, files []delivery) error {
+	if err := r.doIn(ctx, s, t, scope, plan.Stage); err != nil || len(files) == 0 && !s.Stepwise() {
 		return err
 	}
 	into := engine.Destination{
-		Table: "onceload_stage_files", Temporary: true,
+		Table: "onceload_stage_files", Temporary: true, Integers: 4,
 		Columns: []string{"_file_id", "known_id", "size_bytes", "row_count", "path", "content_hash", "fingerprint", "fields", "error"},
 	}
 	return s.Insert(ctx, into, func(emit func(*engine.Row) error) error {

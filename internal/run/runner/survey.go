@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
@@ -20,6 +21,8 @@ import (
 const (
 	loadBytes = 256 << 20
 	loadFiles = 10_000
+	// remoteLoadBytes is for files that a cluster reads.
+	remoteLoadBytes = 64 << 30
 )
 
 // Survey is a table's files in the landing place, held against the ledger.
@@ -36,6 +39,8 @@ type Survey struct {
 	touched []delivery
 	// takes reports whether a path is in the window.
 	takes func(path string) bool
+	// failed holds the ledger's failures, by path.
+	failed map[string]*ledger.File
 	// mended entries are failures of a path that holds its loaded content again.
 	mended []ledger.File
 }
@@ -82,7 +87,7 @@ func (r *Runner) survey(ctx context.Context, t *manifest.Table, window Window, k
 			loaded[f.Path] = f
 		}
 	}
-	v.Listed, v.Waiting = make(map[string]landing.File, len(ready)), waiting
+	v.Listed, v.Waiting, v.failed = make(map[string]landing.File, len(ready)), waiting, failed
 	v.takes = window.over(t, ready)
 	for _, f := range ready {
 		if matches(t.Source.Markers, f.Path) {
@@ -148,11 +153,29 @@ func (v *Survey) comings() []delivery {
 	})
 }
 
+// Hashing this much again in each run costs less than the statements that would spare it, where those are slow.
+const (
+	rehashedFiles = 20
+	rehashedBytes = 16 << 20
+)
+
+// toRefresh is the touched files whose fingerprints are worth storing.
+func (v *Survey) toRefresh(s *database.Session) []delivery {
+	var size int64
+	for _, d := range v.touched {
+		size += d.Size
+	}
+	if s.CommitsOnDDL() && len(v.touched) <= rehashedFiles && size <= rehashedBytes {
+		return v.comings()
+	}
+	return v.touched
+}
+
 func (r *Runner) refresh(ctx context.Context, s *database.Session, t *manifest.Table, touched []delivery) error {
 	if len(touched) == 0 {
 		return nil
 	}
-	if err := r.stage(ctx, s, t, touched); err != nil {
+	if err := r.stage(ctx, s, t, plan.Clean, touched); err != nil {
 		return err
 	}
 	return r.enter(ctx, s, t, plan.Refresh)
@@ -188,18 +211,21 @@ func (v *Survey) unchanged(ctx context.Context, store *landing.Store, f landing.
 }
 
 func holds(ctx context.Context, store *landing.Store, f landing.File, hash string) bool {
+	if stamp, stamped := strings.CutPrefix(hash, byStamp); stamped {
+		return stamp == f.Fingerprint
+	}
 	found, err := store.Hash(ctx, f)
 	return err == nil && found == hash
 }
 
 // batches cuts the new files into loads. The parts of a snapshot stay together, or readers would see half of it.
 // A dry run has only one, since it applies nothing that a second could be held against.
-func (v *Survey) batches(t *manifest.Table, dryRun bool) [][]landing.File {
+func (v *Survey) batches(t *manifest.Table, mostBytes int64, dryRun bool) [][]landing.File {
 	var batches [][]landing.File
 	var size int64
 	start := 0
 	for i, f := range v.New {
-		full := !dryRun && i > start && (size+f.Size > loadBytes || i-start >= loadFiles)
+		full := !dryRun && i > start && (size+f.Size > mostBytes || i-start >= loadFiles)
 		if full && (!t.FolderSnapshots || !sharesFolder(v.New[start:i], v.New[i:])) || i-start == manifest.FilesPerLoad-1 {
 			batches, start, size = append(batches, v.New[start:i]), i, 0
 		}

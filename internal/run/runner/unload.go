@@ -67,7 +67,7 @@ func (r *Runner) unload(
 	// The transaction takes in the opening of the load, so that a refusal leaves no entry.
 	err = s.Transaction(ctx, func() error {
 		counts, err = r.replay(ctx, s, t, trial, func(int64) error {
-			if err := r.stage(ctx, s, t, files); err != nil {
+			if err := r.stage(ctx, s, t, plan.Clean, files); err != nil {
 				return err
 			}
 			return r.do(ctx, s, t, plan.Withdraw)

@@ -3,7 +3,7 @@ SELECT
   COUNT(*),
   CAST(SUM((order_id % 97 + 1) * (
     CAST(SUBSTR(customer_id, 2) AS BIGINT)
-    + CAST(DATE_PART('epoch', order_ts - TIMESTAMP '2025-01-01') AS BIGINT)
+    + {{block "seconds" .}}CAST(DATE_PART('epoch', order_ts - TIMESTAMP '2025-01-01') AS BIGINT){{end}}
     + CAST(amount * 100 AS BIGINT)
     + quantity
     + LENGTH(status)

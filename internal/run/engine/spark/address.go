@@ -25,9 +25,11 @@ var schemaName = regexp.MustCompile(`^\w+(\.\w+)?$`)
 type address struct {
 	server, schema, user, token string
 	secure                      bool
-	// work is a folder that the server can read, under the name serverWork. It is empty for the temporary folder.
+	// work is a place that the server can read, under the name serverWork. It is empty for the temporary folder.
 	work, serverWork string
-	channel          *grpc.ClientConn
+	// landing is the server's name for the landing place, if it is to read from there.
+	landing string
+	channel *grpc.ClientConn
 }
 
 func parseAddress(text string) (*address, error) {
@@ -46,6 +48,8 @@ func parseAddress(text string) (*address, error) {
 			a.work = value
 		case "work_on_server":
 			a.serverWork = value
+		case "landing_on_server":
+			a.landing = value
 		case "user_id":
 			a.user = value
 		case "token":
@@ -55,16 +59,10 @@ func parseAddress(text string) (*address, error) {
 				return nil, errors.New("use_ssl in the Spark address must be true or false")
 			}
 		default:
-			return nil, errors.New("the Spark address has an unknown setting; it takes work, work_on_server, user_id, token and use_ssl")
+			return nil, errors.New("the Spark address has an unknown setting; it takes work, work_on_server, landing_on_server, user_id, token and use_ssl")
 		}
 	}
-	switch {
-	case strings.Contains(a.work, "://"):
-		return nil, errors.New("work in the Spark address must be a folder; mount the bucket, and give its URL as work_on_server")
-	case a.serverWork != "" && a.work == "":
-		return nil, errors.New("work_on_server in the Spark address needs work, the same folder's name on this machine")
-	}
-	return a, nil
+	return a, a.checkWork()
 }
 
 // dial connects to nothing yet. A token never travels without TLS.

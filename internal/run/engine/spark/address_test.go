@@ -1,8 +1,6 @@
 package spark
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -12,6 +10,7 @@ func TestAddresses(t *testing.T) {
 		"sc://host/sales":              {server: "host:15002", schema: "sales", user: "onceload"},
 		"sc://[::1]:443/lake.sales":    {server: "[::1]:443", schema: "lake.sales", user: "onceload"},
 		"sc://h/s?token=t&user_id=ann": {server: "h:15002", schema: "s", user: "ann", token: "t"},
+		"sc://h/s?work=s3://b/w":       {server: "h:15002", schema: "s", user: "onceload", work: "s3://b/w", serverWork: "s3a://b/w"},
 		"sc://h/s?use_ssl=true&work=/mnt/w&work_on_server=s3a://b/w": {
 			server: "h:15002", schema: "s", user: "onceload", secure: true, work: "/mnt/w", serverWork: "s3a://b/w",
 		},
@@ -34,29 +33,11 @@ func TestBadAddressesKeepTheirSecret(t *testing.T) {
 		"sc://h/s?token=a&hunter2":             "it takes work",
 		"sc://h/s?use_ssl=hunter2":             "true or false",
 		"sc://h/s?work=s3://k:hunter2@b/w":     "must be a folder",
+		"sc://h/s?work=azblob://hunter2":       "abfss",
 		"sc://h/s?work_on_server=s3://hunter2": "needs work",
 	} {
 		if _, err := parseAddress(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s gives %v", text, err)
 		}
-	}
-}
-
-func TestTheServerGetsItsOwnNameForTheWorkPlace(t *testing.T) {
-	a := address{work: t.TempDir(), serverWork: "s3a://bucket/work/"}
-	folder, onServer, err := a.newFolder()
-	if err != nil || filepath.Dir(folder) != a.work || onServer != a.serverWork+filepath.Base(folder) {
-		t.Fatalf("%s is %s on the server: %v", folder, onServer, err)
-	}
-}
-
-func TestTheDefaultWorkPlaceIsPrivate(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	folder, _, err := new(address).newFolder()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if info, err := os.Stat(folder); err != nil || info.Mode().Perm() != 0o700 {
-		t.Fatalf("%v, %v", info, err)
 	}
 }

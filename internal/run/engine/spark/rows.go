@@ -2,7 +2,9 @@ package spark
 
 import (
 	"database/sql/driver"
+	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -10,10 +12,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/onceload/onceload/internal/run/engine"
+	"github.com/onceload/onceload/internal/run/engine/delta"
 )
-
-// asText in a query's context asks for times as the other engines print them.
-type asText struct{}
 
 // rows is a result as driver.Rows.
 type rows struct {
@@ -71,11 +71,21 @@ func (r *rows) value(column arrow.Array) driver.Value {
 		case !r.asText:
 			return at
 		case column.DataType().(*arrow.TimestampType).TimeZone == "":
-			return at.Format("2006-01-02 15:04:05.999999")
+			return at.Format(delta.ClockLayout)
 		}
-		return at.Format("2006-01-02 15:04:05.999999-07")
+		return at.Format(delta.InstantLayout)
 	}
 	return strings.Clone(column.ValueStr(r.next))
+}
+
+// affected reads the count with which Delta Lake answers an UPDATE.
+func affected(r *rows) driver.Result {
+	values := make([]driver.Value, 1)
+	if len(r.fields) == 0 || r.fields[0].Name != "num_affected_rows" || r.Next(values) != nil {
+		return driver.ResultNoRows
+	}
+	count, _ := strconv.ParseInt(fmt.Sprint(values[0]), 10, 64)
+	return driver.RowsAffected(count)
 }
 
 func kindOf(databaseType string) engine.Kind {

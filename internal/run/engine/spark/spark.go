@@ -5,21 +5,19 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/apache/spark-connect-go/spark/sparkerrors"
 	"google.golang.org/grpc/codes"
 
-	"github.com/onceload/onceload/internal/plan/layout"
 	"github.com/onceload/onceload/internal/run/engine"
+	"github.com/onceload/onceload/internal/run/engine/delta"
 )
 
 // DB is a schema on a Spark Connect server.
 type DB struct {
-	address    *address
-	db         *sql.DB
-	statements *layout.Set
+	*delta.DB
+	address *address
 }
 
 // Open reads an address, and connects to nothing yet.
@@ -28,64 +26,28 @@ func Open(text string) (d *DB, err error) {
 	if d.address, err = parseAddress(text); err != nil {
 		return nil, err
 	}
-	if d.statements, err = layout.Parse(nil, "spark/runner/driver.tmpl"); err != nil {
+	if d.DB, err = delta.Open(d, strings.Split(d.address.schema, "."), d.address.newFolder, d.address.landing); err != nil {
 		return nil, err
 	}
-	d.db = sql.OpenDB(connector{d})
-	d.db.SetMaxIdleConns(0)
 	return d, d.address.dial()
 }
 
 // Dialect implements engine.Engine.
 func (*DB) Dialect() string { return "spark" }
 
-// Quote implements engine.Engine.
-func (*DB) Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
-
-// Literal implements engine.Engine. Templates take some control characters for their own, so all are escaped.
-func (*DB) Literal(text string) string {
-	const hex = "0123456789abcdef"
-	out := append(make([]byte, 0, len(text)+2), '\'')
-	for _, c := range []byte(strings.ToValidUTF8(text, "\uFFFD")) {
-		switch {
-		case c == '\\' || c == '\'':
-			out = append(out, '\\', c)
-		case c < ' ':
-			out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		default:
-			out = append(out, c)
-		}
-	}
-	return string(append(out, '\''))
-}
-
-func (d *DB) qualify(names ...string) string {
-	var quoted []string
-	for _, name := range names {
-		if name != "" {
-			quoted = append(quoted, d.Quote(name))
-		}
-	}
-	return strings.Join(quoted, ".")
-}
-
 // Close implements engine.Engine.
-func (d *DB) Close() error { return errors.Join(d.db.Close(), d.address.channel.Close()) }
-
-// Connect implements engine.Engine.
-func (d *DB) Connect(ctx context.Context) (*sql.Conn, error) { return d.db.Conn(ctx) }
+func (d *DB) Close() error { return errors.Join(d.DB.Close(), d.address.channel.Close()) }
 
 // Text implements engine.Engine.
 func (*DB) Text(ctx context.Context, conn *sql.Conn, statement string, to engine.Result) error {
-	return engine.Stream(context.WithValue(ctx, asText{}, true), conn, statement, to, kindOf)
+	return engine.Stream(delta.AsText(ctx), conn, statement, to, kindOf)
 }
 
-var (
-	// What follows a message's first paragraph is a query plan or the statement.
-	afterMessage = regexp.MustCompile(`(?s)\s*(SQLSTATE: \w{5}|\n== SQL).*`)
-	// A failed conversion quotes the value, which may be personal.
-	shownValue = regexp.MustCompile(`(?s)\] (The value |Text )?.* (of the type "|cannot be represented as|could not be parsed)`)
-)
+// LostRace implements delta.Server.
+func (*DB) LostRace(err error) bool {
+	own, ok := errors.AsType[*sparkerrors.SparkError](err)
+	return ok && strings.HasPrefix(own.Reason, "io.delta.exceptions.") && own.SqlState == "2D521"
+}
 
 // Explain implements engine.Engine.
 func (*DB) Explain(err error) engine.Failure {
@@ -93,14 +55,9 @@ func (*DB) Explain(err error) engine.Failure {
 	if !ok {
 		own = sparkerrors.FromRPCError(err)
 	}
-	failure := engine.Failure{Message: afterMessage.ReplaceAllString(strings.TrimSpace(own.Message), "")}
-	switch class, _, _ := strings.Cut(own.ErrorClass, "."); {
-	case own.Code == codes.Unavailable:
+	failure := delta.Failure(own.Message, own.ErrorClass, own.SqlState)
+	if own.Code == codes.Unavailable {
 		failure.Cause = engine.Disconnected
-	case class == "TABLE_OR_VIEW_NOT_FOUND" || class == "SCHEMA_NOT_FOUND":
-		failure.Cause = engine.NoSuchTable
-	case strings.HasPrefix(own.SqlState, "22"):
-		failure.Message = shownValue.ReplaceAllString(failure.Message, "] A value (not shown) $2")
 	}
 	return failure
 }

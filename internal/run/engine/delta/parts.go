@@ -1,9 +1,8 @@
-package spark
+package delta
 
 import (
+	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -20,8 +19,8 @@ const partBytes = 32 << 20
 
 // parts writes rows to a folder, as Parquet files.
 type parts struct {
-	folder string
-	names  []string
+	put   func(name string, content []byte) error
+	names []string
 	// builder holds the rows of the next file, and size counts their bytes.
 	builder     *array.RecordBuilder
 	size, count int
@@ -62,18 +61,17 @@ func (p *parts) close() error {
 	batch := p.builder.NewRecordBatch()
 	defer batch.Release()
 	p.size, p.count = 0, p.count+1
-	file, err := os.Create(filepath.Join(p.folder, fmt.Sprintf("part-%d.parquet", p.count)))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+	var file bytes.Buffer
 	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false), parquet.WithStats(false))
-	writer, err := pqarrow.NewFileWriter(batch.Schema(), file, properties, pqarrow.DefaultWriterProps())
+	writer, err := pqarrow.NewFileWriter(batch.Schema(), &file, properties, pqarrow.DefaultWriterProps())
 	if err != nil {
 		return err
 	}
 	if err := writer.Write(batch); err != nil {
 		return err
 	}
-	return writer.Close()
+	if err := writer.Close(); err != nil {
+		return err
+	}
+	return p.put(fmt.Sprintf("part-%d.parquet", p.count), file.Bytes())
 }

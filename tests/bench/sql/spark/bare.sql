@@ -1,0 +1,2 @@
+{{template "delivered.sql" .}}
+CREATE TABLE orders USING DELTA AS SELECT * FROM delivered;
