@@ -3,13 +3,13 @@
 
 -- Loads that died, for a run that opens none.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
 WHEN MATCHED THEN UPDATE SET status = 'failed', error = 'interrupted';
 
 -- Where the table's files come from.
 MERGE INTO onceload_tables AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1
 WHEN MATCHED THEN UPDATE SET landing = onceload_2;
 
@@ -17,14 +17,14 @@ WHEN MATCHED THEN UPDATE SET landing = onceload_2;
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM onceload_stage_files AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = onceload_1 AND t.file_id = s.known_id
 WHEN MATCHED THEN UPDATE SET fingerprint = s.fingerprint;
 
 -- The failure of a path that holds its loaded content again.
 MERGE INTO onceload_files AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1 AND file_id = onceload_2 AND status = 'failed'
 WHEN MATCHED THEN DELETE;
 
@@ -40,13 +40,13 @@ SELECT
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = onceload_1), FALSE, FALSE
 FROM onceload_known AS k
 WHERE table_name = onceload_1 AND NOT is_draft
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
   AND file_id IN (SELECT known_id FROM onceload_stage_files);
 
 MERGE INTO onceload_drafts AS t
 USING (
   SELECT * FROM onceload_stage_files AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = onceload_1 AND t.file_id = s.known_id AND s.error IS NOT NULL
 WHEN MATCHED THEN UPDATE SET status = 'withdrawn', note = s.error, is_checked = TRUE;
@@ -54,7 +54,7 @@ WHEN MATCHED THEN UPDATE SET status = 'withdrawn', note = s.error, is_checked = 
 MERGE INTO onceload_drafts AS t
 USING (
   SELECT * FROM onceload_stage_files AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = onceload_1 AND t.file_id = s.known_id AND s.error IS NULL
 WHEN MATCHED THEN UPDATE SET file_id = s._file_id, fields = s.fields, row_count = s.row_count, rejected_count = 0, purged_at = NULL,
@@ -62,36 +62,30 @@ WHEN MATCHED THEN UPDATE SET file_id = s._file_id, fields = s.fields, row_count 
 
 -- When a load ended. This comes after the commit, since a transaction's own clock may stand still.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1 AND load_id = onceload_2
 WHEN MATCHED THEN UPDATE SET finished_at = CURRENT_TIMESTAMP;
 
 -- Why a load stopped.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1 AND load_id = onceload_2 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
 WHEN MATCHED THEN UPDATE SET finished_at = CURRENT_TIMESTAMP, status = 'failed', error = onceload_3;
 
 -- A dry run's load, which never goes beyond Decide.
--- This session has the table to itself, so a load that is still running has died.
-MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON table_name = onceload_1 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
-WHEN MATCHED THEN UPDATE SET status = 'failed', error = 'interrupted';
-
 INSERT INTO onceload_loads (table_name, load_id, kind, status, started_at)
 SELECT onceload_1, load_id, 'trial', 'running', CURRENT_TIMESTAMP
 FROM (SELECT COALESCE(MAX(load_id), 0) + 1 AS load_id FROM onceload_loads WHERE table_name = onceload_1) AS next_load
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A dry run counts markers under a feed of its own, which is the parameter.
 INSERT INTO onceload_markers (feed, marker, place, kind, table_name, path, row_count, waiting, counted)
 SELECT onceload_1, marker, place, kind, table_name, path, row_count, waiting, counted
 FROM onceload_listings
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The loads of a dry run, from the one that the second parameter names.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1 AND load_id >= onceload_2 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
 WHEN MATCHED THEN DELETE;

@@ -327,6 +327,20 @@ BEGIN
     FROM onceload_visits_records
   ) AS r
   JOIN onceload_stage_files AS staged ON staged.path = r.path AND staged.error IS NULL;
+  INSERT INTO staging.onceload_drafts (
+    table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
+    fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
+  )
+  SELECT
+    'visits', _file_id, path, revision, load_id, CASE WHEN error IS NULL THEN 'pending' ELSE 'failed' END, error,
+    content_hash, size_bytes, fingerprint, fields, row_count, 0, CURRENT_TIMESTAMP, load_id, error IS NOT NULL, error IS NULL
+  FROM (
+    SELECT s.*, COALESCE(k.revision, 0) + 1 AS revision, (SELECT MAX(load_id) FROM staging.onceload_loads WHERE table_name = 'visits') AS load_id
+    FROM onceload_stage_files AS s
+    LEFT JOIN (
+      SELECT path, MAX(revision) AS revision FROM staging.onceload_known WHERE table_name = 'visits' AND status <> 'failed' GROUP BY path
+    ) AS k ON k.path = s.path
+  ) AS staged;
   DELETE FROM onceload_gaps;
   INSERT INTO onceload_gaps
   WITH headers AS (
@@ -371,25 +385,16 @@ BEGIN
   LEFT JOIN first_had AS e ON e.column_name = l.column_name
   WHERE h.is_new AND (l.if_absent = 'always' OR e.path <= h.path)
     OR h.is_loaded AND e.path < h.path AND COALESCE(e.old_path > h.path, TRUE);
-  INSERT INTO staging.onceload_drafts (
-    table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
-  )
-  SELECT
-    'visits', _file_id, path, revision, load_id, CASE WHEN problem IS NULL THEN 'pending' ELSE 'failed' END, problem,
-    content_hash, size_bytes, fingerprint, fields, row_count, 0, CURRENT_TIMESTAMP, load_id, problem IS NOT NULL, problem IS NULL
+  UPDATE staging.onceload_drafts AS t
+  SET status = 'failed', note = s.problem, is_checked = TRUE, is_read = FALSE
   FROM (
-    SELECT
-      s.*,
-      COALESCE(k.revision, 0) + 1 AS revision,
-      (SELECT MAX(load_id) FROM staging.onceload_loads WHERE table_name = 'visits') AS load_id,
-      COALESCE(s.error, g.problem) AS problem
-    FROM onceload_stage_files AS s
-    LEFT JOIN (
-      SELECT path, MAX(revision) AS revision FROM staging.onceload_known WHERE table_name = 'visits' AND status <> 'failed' GROUP BY path
-    ) AS k ON k.path = s.path
-    LEFT JOIN (SELECT path, MIN(problem) AS problem FROM onceload_gaps WHERE fails GROUP BY path) AS g ON g.path = s.path
-  ) AS staged;
+    SELECT f._file_id, MIN(g.problem) AS problem
+    FROM onceload_gaps AS g
+    JOIN onceload_stage_files AS f ON f.path = g.path
+    WHERE g.fails
+    GROUP BY f._file_id
+  ) AS s
+  WHERE t.table_name = 'visits' AND t.file_id = s._file_id AND t.is_read;
   DELETE FROM onceload_bad;
   INSERT INTO onceload_bad
   SELECT _file_id, _row, _reason FROM staging.visits_typed WHERE _reason IS NOT NULL;
@@ -602,7 +607,8 @@ BEGIN
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM staging.onceload_loads WHERE table_name = 'visits' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM staging.onceload_loads WHERE table_name = 'visits' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
         FROM staging.onceload_drafts
         WHERE table_name = 'visits'
       ) AS d
@@ -619,7 +625,7 @@ BEGIN
       FROM onceload_visits_tally AS c
     ) AS c
   ) AS s
-  WHERE t.table_name = 'visits' AND t.status = 'copied' AND t.load_id = s.load_id;
+  WHERE t.table_name = 'visits' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
   SELECT staging.onceload_fail(CASE WHEN f.expected <> c.counted THEN
     'the files that this load reads had ' || f.expected || ' valid rows, and now give ' || c.counted
     || '; after an edit of the spec run onceload replay, and if raw rows were deleted, add --reread'

@@ -205,7 +205,8 @@ BEGIN
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = _table AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = _table AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
         FROM onceload_drafts
         WHERE table_name = _table
       ) AS d
@@ -222,7 +223,7 @@ BEGIN
       FROM onceload_tally AS c
     ) AS c
   ) AS s
-  WHERE t.table_name = _table AND t.status = 'copied' AND t.load_id = s.load_id;
+  WHERE t.table_name = _table AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
 
   -- Each valid row that was read must have met some fate.
   PERFORM onceload_fail(CASE WHEN f.expected <> c.counted THEN
@@ -237,6 +238,23 @@ END $$;
 -- Enters the staged files as drafts. One fails here if its header lacks a field that it must have.
 CREATE OR REPLACE PROCEDURE onceload_draft_files(_table TEXT) LANGUAGE plpgsql SET enable_nestloop = off SET client_min_messages = warning AS $$
 BEGIN
+  -- A file that failed is tried afresh, and uses up no revision.
+  INSERT INTO onceload_drafts (
+    table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
+    fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
+  )
+  SELECT
+    _table, _file_id, path, revision, load_id, CASE WHEN error IS NULL THEN 'pending' ELSE 'failed' END, error,
+    content_hash, size_bytes, fingerprint, fields, row_count, 0, clock_timestamp(), load_id, error IS NOT NULL, error IS NULL
+  FROM (
+    SELECT s.*, COALESCE(k.revision, 0) + 1 AS revision, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = _table) AS load_id
+    FROM onceload_stage_files AS s
+    LEFT JOIN (
+      SELECT path, MAX(revision) AS revision FROM onceload_known WHERE table_name = _table AND status <> 'failed' GROUP BY path
+    ) AS k ON k.path = s.path
+  ) AS staged;
+
+  -- The files whose header lacks a field that it should have.
   DROP TABLE IF EXISTS pg_temp.onceload_gaps;
   CREATE TEMPORARY TABLE onceload_gaps AS
   WITH headers AS (
@@ -282,26 +300,16 @@ BEGIN
   WHERE h.is_new AND (l.if_absent = 'always' OR e.path <= h.path)
     OR h.is_loaded AND e.path < h.path AND COALESCE(e.old_path > h.path, TRUE);
 
-  -- A file that failed is tried afresh, and uses up no revision.
-  INSERT INTO onceload_drafts (
-    table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
-  )
-  SELECT
-    _table, _file_id, path, revision, load_id, CASE WHEN problem IS NULL THEN 'pending' ELSE 'failed' END, problem,
-    content_hash, size_bytes, fingerprint, fields, row_count, 0, clock_timestamp(), load_id, problem IS NOT NULL, problem IS NULL
+  UPDATE onceload_drafts AS t
+  SET status = 'failed', note = s.problem, is_checked = TRUE, is_read = FALSE
   FROM (
-    SELECT
-      s.*,
-      COALESCE(k.revision, 0) + 1 AS revision,
-      (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = _table) AS load_id,
-      COALESCE(s.error, g.problem) AS problem
-    FROM onceload_stage_files AS s
-    LEFT JOIN (
-      SELECT path, MAX(revision) AS revision FROM onceload_known WHERE table_name = _table AND status <> 'failed' GROUP BY path
-    ) AS k ON k.path = s.path
-    LEFT JOIN (SELECT path, MIN(problem) AS problem FROM onceload_gaps WHERE fails GROUP BY path) AS g ON g.path = s.path
-  ) AS staged;
+    SELECT f._file_id, MIN(g.problem) AS problem
+    FROM onceload_gaps AS g
+    JOIN onceload_stage_files AS f ON f.path = g.path
+    WHERE g.fails
+    GROUP BY f._file_id
+  ) AS s
+  WHERE t.table_name = _table AND t.file_id = s._file_id AND t.is_read;
 END $$;
 
 CREATE OR REPLACE FUNCTION onceload_encode_decimal(tag TEXT, v NUMERIC) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
@@ -724,7 +732,7 @@ BEGIN
       k.load_id AS _load_id,
       k.old_status AS _old_status,
       CASE WHEN k.status = 'pending' THEN 'merged' ELSE k.status END AS _status,
-      k.is_checked AND k.status NOT IN ('failed', 'withdrawn') AS _read
+      k.is_draft AND k.status NOT IN ('failed', 'withdrawn') AS _read
       FROM onceload_known AS k
       WHERE k.table_name = _table
   ) AS files;
@@ -803,4 +811,4 @@ CALL onceload_identify_rows('orders', 'orders_raw', 'orders_rejects', 'orders_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', 'c9c46e4edd34f45702d70ac95ce155d6', clock_timestamp();
+SELECT 1, 'V0001__create_orders.sql', '50175c6c160e9debacd1a014a0d9d504', clock_timestamp();

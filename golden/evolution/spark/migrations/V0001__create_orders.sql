@@ -211,60 +211,39 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-8040b7';
+WHERE done < total AND migration <> 'V1-3ba0ec';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-8040b7', 0, 10, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' OR done < total);
+SELECT 'V1-3ba0ec', 0, 3, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
-    UPDATE onceload_steps SET done = 1 WHERE migration = 'V1-8040b7' AND done < 1;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('orders already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM orders WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-8040b7' AND done < 2;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('orders_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM orders_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-8040b7' AND done < 3;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('orders_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM orders_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-8040b7' AND done < 4;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('orders_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM orders_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-8040b7' AND done < 5;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    UPDATE onceload_steps SET changed = TRUE WHERE migration = 'V1-8040b7';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-3ba0ec';
     CREATE TABLE IF NOT EXISTS orders (
       id BIGINT NOT NULL,
       ts TIMESTAMP_NTZ,
@@ -276,13 +255,8 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-8040b7' AND done < 6;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS orders_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -293,13 +267,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-8040b7' AND done < 7;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS orders_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -308,13 +277,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-8040b7' AND done < 8;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS orders_positions (
       id BIGINT NOT NULL,
       ts TIMESTAMP_NTZ,
@@ -323,19 +287,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-8040b7' AND done < 9;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-3ba0ec' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8040b7' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'orders');
-    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-8040b7' AND done < 10;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-3ba0ec' AND done < 3;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '8040b78221d5cc5c9dee3865019a5638', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_orders.sql', '3ba0ec24756b560616bb3e27ec982128', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

@@ -369,7 +369,8 @@ FROM (
       SELECT
         *,
         row_count - rejected_count AS valid,
-        is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+        (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+          AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
       FROM onceload_drafts
       WHERE table_name = 'customers'
     ) AS d
@@ -386,7 +387,7 @@ FROM (
     FROM onceload_tally AS c
   ) AS c
 ) AS s
-WHERE t.table_name = 'customers' AND t.status = 'copied' AND t.load_id = s.load_id;
+WHERE t.table_name = 'customers' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN

@@ -53,14 +53,10 @@ INSERT INTO onceload_drafts (
   fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
 )
 SELECT
-  'products', _file_id, path, revision, load_id, CASE WHEN problem IS NULL THEN 'pending' ELSE 'failed' END, problem,
-  content_hash, size_bytes, fingerprint, fields, row_count, 0, CURRENT_TIMESTAMP, load_id, problem IS NOT NULL, problem IS NULL
+  'products', _file_id, path, revision, load_id, CASE WHEN error IS NULL THEN 'pending' ELSE 'failed' END, error,
+  content_hash, size_bytes, fingerprint, fields, row_count, 0, CURRENT_TIMESTAMP, load_id, error IS NOT NULL, error IS NULL
 FROM (
-  SELECT
-    s.*,
-    COALESCE(k.revision, 0) + 1 AS revision,
-    (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products') AS load_id,
-    s.error AS problem
+  SELECT s.*, COALESCE(k.revision, 0) + 1 AS revision, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products') AS load_id
   FROM onceload_stage_files AS s
   LEFT JOIN (
     SELECT path, MAX(revision) AS revision FROM onceload_known WHERE table_name = 'products' AND status <> 'failed' GROUP BY path

@@ -68,6 +68,23 @@ FROM (SELECT COALESCE(MAX(load_id), 0) + 1 AS load_id FROM onceload_loads WHERE 
 -- For a folder or URL, onceload run puts new files into the same columns of order_raw in place of this step.
 SELECT onceload_fail('COPY cannot tell a quoted empty field from a bare one, so source.null_if must list the empty string; load this table from a folder or URL with onceload run');
 
+-- A file that failed is tried afresh, and uses up no revision.
+INSERT INTO onceload_drafts (
+  table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
+  fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
+)
+SELECT
+  'order', _file_id, path, revision, load_id, CASE WHEN error IS NULL THEN 'pending' ELSE 'failed' END, error,
+  content_hash, size_bytes, fingerprint, fields, row_count, 0, CURRENT_TIMESTAMP, load_id, error IS NOT NULL, error IS NULL
+FROM (
+  SELECT s.*, COALESCE(k.revision, 0) + 1 AS revision, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'order') AS load_id
+  FROM onceload_stage_files AS s
+  LEFT JOIN (
+    SELECT path, MAX(revision) AS revision FROM onceload_known WHERE table_name = 'order' AND status <> 'failed' GROUP BY path
+  ) AS k ON k.path = s.path
+) AS staged;
+
+-- The files whose header lacks a field that it should have.
 DELETE FROM onceload_gaps;
 INSERT INTO onceload_gaps
 WITH headers AS (
@@ -113,26 +130,16 @@ LEFT JOIN first_had AS e ON e.column_name = l.column_name
 WHERE h.is_new AND (l.if_absent = 'always' OR e.path <= h.path)
   OR h.is_loaded AND e.path < h.path AND COALESCE(e.old_path > h.path, TRUE);
 
--- A file that failed is tried afresh, and uses up no revision.
-INSERT INTO onceload_drafts (
-  table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-  fields, row_count, rejected_count, loaded_at, draft_of, is_checked, is_read
-)
-SELECT
-  'order', _file_id, path, revision, load_id, CASE WHEN problem IS NULL THEN 'pending' ELSE 'failed' END, problem,
-  content_hash, size_bytes, fingerprint, fields, row_count, 0, CURRENT_TIMESTAMP, load_id, problem IS NOT NULL, problem IS NULL
+UPDATE onceload_drafts AS t
+SET status = 'failed', note = s.problem, is_checked = TRUE, is_read = FALSE
 FROM (
-  SELECT
-    s.*,
-    COALESCE(k.revision, 0) + 1 AS revision,
-    (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'order') AS load_id,
-    COALESCE(s.error, g.problem) AS problem
-  FROM onceload_stage_files AS s
-  LEFT JOIN (
-    SELECT path, MAX(revision) AS revision FROM onceload_known WHERE table_name = 'order' AND status <> 'failed' GROUP BY path
-  ) AS k ON k.path = s.path
-  LEFT JOIN (SELECT path, MIN(problem) AS problem FROM onceload_gaps WHERE fails GROUP BY path) AS g ON g.path = s.path
-) AS staged;
+  SELECT f._file_id, MIN(g.problem) AS problem
+  FROM onceload_gaps AS g
+  JOIN onceload_stage_files AS f ON f.path = g.path
+  WHERE g.fails
+  GROUP BY f._file_id
+) AS s
+WHERE t.table_name = 'order' AND t.file_id = s._file_id AND t.is_read;
 
 -- The rows for quarantine. A file fails if they are more than 50% of it (max_rejects).
 DELETE FROM onceload_bad;

@@ -82,7 +82,7 @@ FROM (
     k.load_id AS _load_id,
     k.old_status AS _old_status,
     CASE WHEN k.status = 'pending' THEN 'merged' ELSE k.status END AS _status,
-    k.is_checked AND k.status NOT IN ('failed', 'withdrawn') AS _read
+    k.is_draft AND k.status NOT IN ('failed', 'withdrawn') AS _read
     FROM onceload_known AS k
     WHERE k.table_name = 'order'
 ) AS files;
@@ -159,7 +159,8 @@ FROM (
       SELECT
         *,
         row_count - rejected_count AS valid,
-        is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'order' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+        (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+          AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'order' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
       FROM onceload_drafts
       WHERE table_name = 'order'
     ) AS d
@@ -176,7 +177,7 @@ FROM (
     FROM onceload_order_tally AS c
   ) AS c
 ) AS s
-WHERE t.table_name = 'order' AND t.status = 'copied' AND t.load_id = s.load_id;
+WHERE t.table_name = 'order' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN

@@ -16,7 +16,7 @@ FROM (
   FROM onceload_drafts
   WHERE table_name = 'clicks' AND status = 'pending' AND NOT is_checked
 ) AS problems
-WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status = 'copied') > 0;
+WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0;
 
 -- What this load makes of each file. The table's rows stand only if their file is kept; it is lost if it was merged and is not.
 INSERT INTO onceload_clicks_verdicts_kept
@@ -24,7 +24,7 @@ SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks') 
 SELECT
   *,
   _status = 'merged' AND NOT _read AS _kept,
-  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status = 'copied') > 0) AS _lost
+  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS _lost
 FROM (
   SELECT
     k.file_id AS _file_id,
@@ -46,7 +46,7 @@ FROM (
     ) AS k
 ) AS files
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The files that are read, or whose entry changes, become drafts.
 INSERT INTO onceload_drafts (
@@ -60,7 +60,7 @@ SELECT
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks'), FALSE, FALSE
 FROM onceload_known AS k
 WHERE table_name = 'clicks' AND NOT is_draft
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
   AND file_id IN (
     SELECT v._file_id
     FROM onceload_clicks_verdicts AS v
@@ -71,7 +71,7 @@ WHERE table_name = 'clicks' AND NOT is_draft
 MERGE INTO onceload_drafts AS t
 USING (
   SELECT * FROM onceload_clicks_verdicts AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = 'clicks' AND t.file_id = s._file_id
 WHEN MATCHED THEN UPDATE SET status = s._status, note = s._note, counted_rows = s._counted_rows, is_read = s._read;
@@ -80,7 +80,7 @@ INSERT INTO onceload_clicks_changes_kept
 SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks') FROM (
 SELECT * FROM clicks_dedup
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The files whose rows leave the table. A replay also takes out rows that came from no file.
 INSERT INTO onceload_clicks_gone_kept
@@ -92,11 +92,11 @@ GROUP BY f._file, f._load_id
 UNION ALL
 SELECT t._file, t._load_id, COUNT(*)
 FROM clicks AS t
-WHERE (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status = 'copied') > 0
+WHERE (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0
   AND NOT EXISTS (SELECT 1 FROM onceload_clicks_verdicts AS f WHERE f._file = t._file AND f._load_id = t._load_id)
 GROUP BY t._file, t._load_id
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 INSERT INTO onceload_clicks_tally_kept
 SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks') FROM (
@@ -104,8 +104,9 @@ SELECT 'insert' AS _action, COUNT(*) AS counted, 0 AS beaten FROM onceload_click
 UNION ALL
 SELECT 'remove', SUM(_rows), 0 FROM onceload_clicks_gone AS g
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
+-- A run whose rows add up has now decided. It is never given up: if it is cut off, the next run finishes it.
 MERGE INTO onceload_loads AS t
 USING (
   SELECT * FROM (
@@ -113,6 +114,7 @@ USING (
     FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'clicks') AS l
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN is_read THEN valid END), 0) AS expected,
         COUNT(CASE WHEN is_delivered THEN 1 END) AS file_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN row_count END), 0) AS row_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN rejected_count END), 0) AS rejected,
@@ -123,13 +125,15 @@ USING (
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'clicks' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS is_delivered
         FROM onceload_drafts
         WHERE table_name = 'clicks'
       ) AS d
     ) AS f
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN _action <> 'remove' THEN counted + beaten END), 0) AS counted,
         COALESCE(SUM(CASE WHEN _action = 'insert' THEN counted END), 0) AS inserted,
         COALESCE(SUM(CASE WHEN _action = 'update' THEN counted END), 0) AS updated,
         COALESCE(SUM(CASE WHEN _action IN ('delete', 'remove') THEN counted END), 0) AS deleted,
@@ -140,12 +144,13 @@ USING (
       FROM onceload_clicks_tally AS c
     ) AS c
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.table_name = 'clicks' AND t.status = 'copied' AND t.load_id = s.load_id
+  ON t.table_name = 'clicks' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held;
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held,
+  status = CASE WHEN t.kind = 'run' AND s.expected = s.counted THEN 'decided' ELSE t.status END;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
@@ -157,16 +162,16 @@ FROM
   (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_clicks_tally AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
--- From here on the load is never given up: if it is cut off, the next run finishes it.
+-- A replay has decided only now, since its dry run stops before this.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'clicks' AND status = 'copied'
 WHEN MATCHED THEN UPDATE SET status = 'decided';
 
 MERGE INTO clicks_rejects AS t
 USING (
   SELECT * FROM (SELECT path, load_id FROM onceload_drafts WHERE table_name = 'clicks' AND is_checked AND old_status IS NOT NULL) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file = s.path AND t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
@@ -178,7 +183,7 @@ JOIN onceload_draft_rejects AS b ON b.table_name = d.table_name AND b.file_id = 
 JOIN clicks_raw AS _raw ON _raw._file_id = b.file_id AND _raw._row = b._row
 WHERE d.table_name = 'clicks' AND d.status NOT IN ('failed', 'withdrawn')
   AND NOT EXISTS (SELECT 1 FROM clicks_rejects AS t WHERE t._file = d.path AND t._load_id = d.load_id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A file that failed leaves no row behind, and one that was read again has its rows under a new id.
 MERGE INTO clicks_raw AS t
@@ -188,7 +193,7 @@ USING (
     FROM onceload_drafts
     WHERE table_name = 'clicks' AND (status = 'failed' OR old_file_id <> file_id)
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -206,7 +211,7 @@ USING (
     FROM clicks AS t
     WHERE EXISTS (SELECT 1 FROM onceload_clicks_gone AS s WHERE s._file = t._file AND s._load_id = t._load_id)
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON s._is_delete AND s._file = t._file AND s._load_id = t._load_id AND s._row = t._row
 WHEN MATCHED THEN DELETE
@@ -224,7 +229,7 @@ WHEN NOT MATCHED AND NOT s._is_delete THEN INSERT (
 
 -- Publish.
 MERGE INTO onceload_files AS t
-USING (SELECT * FROM onceload_drafts WHERE table_name = 'clicks' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) AS s
+USING (SELECT * FROM onceload_drafts WHERE table_name = 'clicks' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET
   file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
@@ -241,23 +246,23 @@ WHEN NOT MATCHED THEN INSERT (
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM (SELECT table_name, path, MAX(load_id) AS load_id FROM onceload_drafts WHERE table_name = 'clicks' GROUP BY table_name, path) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id < s.load_id AND t.status = 'failed'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'clicks'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_draft_rejects AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'clicks'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'clicks' AND status IN ('copied', 'decided')
 WHEN MATCHED THEN UPDATE SET status = 'merged', finished_at = CURRENT_TIMESTAMP;
 
@@ -268,35 +273,27 @@ USING (
     FROM onceload_loads
     WHERE table_name = 'clicks' AND kind = 'replay' AND status = 'merged' AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks')
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name
 WHEN MATCHED THEN UPDATE SET due = NULL;
 
 MERGE INTO onceload_clicks_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_clicks_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_clicks_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_clicks_gone_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
-
--- For an engine's own client, which would not look in the ledger.
-SELECT onceload_fail(MIN(path || ' did not load: ' || note))
-FROM onceload_files
-WHERE table_name = 'clicks'
-  AND path = onceload_variables['file']
-  AND status IN ('failed', 'refused')
-  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'clicks');

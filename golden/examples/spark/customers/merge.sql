@@ -23,7 +23,7 @@ FROM (
   FROM onceload_drafts
   WHERE table_name = 'customers' AND status = 'pending' AND NOT is_checked
 ) AS problems
-WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status = 'copied') > 0;
+WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0;
 
 -- What this load makes of each file. The table's rows stand only if their file is kept; it is lost if it was merged and is not.
 INSERT INTO onceload_customers_verdicts_kept
@@ -31,7 +31,7 @@ SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers
 SELECT
   *,
   _status = 'merged' AND NOT _read AS _kept,
-  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status = 'copied') > 0) AS _lost
+  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS _lost
 FROM (
   SELECT
     k.file_id AS _file_id,
@@ -53,7 +53,7 @@ FROM (
     WHERE k.table_name = 'customers'
 ) AS files
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 SELECT onceload_fail(
   'the table needs rows of the purged file ' || MIN(_file)
@@ -74,7 +74,7 @@ SELECT
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers'), FALSE, FALSE
 FROM onceload_known AS k
 WHERE table_name = 'customers' AND NOT is_draft
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
   AND file_id IN (
     SELECT v._file_id
     FROM onceload_customers_verdicts AS v
@@ -85,7 +85,7 @@ WHERE table_name = 'customers' AND NOT is_draft
 MERGE INTO onceload_drafts AS t
 USING (
   SELECT * FROM onceload_customers_verdicts AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = 'customers' AND t.file_id = s._file_id
 WHEN MATCHED THEN UPDATE SET status = s._status, note = s._note, counted_rows = s._counted_rows, is_read = s._read;
@@ -100,7 +100,7 @@ SELECT
     WHEN t._file IS NULL THEN 'insert'
     WHEN t._checksum <> w._checksum THEN 'update'
     -- A replay also mends what the checksum cannot show, and rows that name a withdrawn file.
-    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status = 'copied') > 0 AND (
+    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0 AND (
       COALESCE(tf._status, 'withdrawn') = 'withdrawn'
       OR t.tier IS DISTINCT FROM w.tier
       OR t.dumped_on IS DISTINCT FROM w.dumped_on
@@ -112,7 +112,7 @@ FROM customers_dedup AS w
 LEFT JOIN customers AS t ON t.customer_id = w.customer_id
 LEFT JOIN onceload_customers_verdicts AS tf ON tf._file = t._file AND tf._load_id = t._load_id
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A key that the new snapshot lacks is a delete.
 INSERT INTO onceload_customers_changes_kept (customer_id, _action, onceload_load)
@@ -123,13 +123,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_customers_verdicts AS f WHERE f._lost OR f.
   AND NOT EXISTS (SELECT 1 FROM onceload_customers_verdicts AS f WHERE f._kept AND f._current)
   AND NOT EXISTS (SELECT 1 FROM onceload_customers_changes AS c WHERE c.customer_id = t.customer_id AND c._current)
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
-
-INSERT INTO onceload_customers_tally_kept
-SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers') FROM (
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_customers_changes AS c GROUP BY _action
-) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- Without its date, a snapshot would take its part of the history with it.
 SELECT onceload_fail(
@@ -243,7 +237,7 @@ SELECT
 FROM joined
 WHERE _starts = 1
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The stored intervals that are not among them.
 INSERT INTO onceload_customers_outdated_kept
@@ -258,8 +252,9 @@ WHERE i._file IS NULL
   OR i.tier IS DISTINCT FROM h.tier
   OR i.dumped_on IS DISTINCT FROM h.dumped_on
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
+-- A run whose rows add up has now decided. It is never given up: if it is cut off, the next run finishes it.
 MERGE INTO onceload_loads AS t
 USING (
   SELECT * FROM (
@@ -267,6 +262,7 @@ USING (
     FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'customers') AS l
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN is_read THEN valid END), 0) AS expected,
         COUNT(CASE WHEN is_delivered THEN 1 END) AS file_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN row_count END), 0) AS row_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN rejected_count END), 0) AS rejected,
@@ -277,13 +273,15 @@ USING (
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'customers' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS is_delivered
         FROM onceload_drafts
         WHERE table_name = 'customers'
       ) AS d
     ) AS f
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN _action <> 'remove' THEN counted + beaten END), 0) AS counted,
         COALESCE(SUM(CASE WHEN _action = 'insert' THEN counted END), 0) AS inserted,
         COALESCE(SUM(CASE WHEN _action = 'update' THEN counted END), 0) AS updated,
         COALESCE(SUM(CASE WHEN _action IN ('delete', 'remove') THEN counted END), 0) AS deleted,
@@ -294,12 +292,13 @@ USING (
       FROM onceload_customers_tally AS c
     ) AS c
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.table_name = 'customers' AND t.status = 'copied' AND t.load_id = s.load_id
+  ON t.table_name = 'customers' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held;
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held,
+  status = CASE WHEN t.kind = 'run' AND s.expected = s.counted THEN 'decided' ELSE t.status END;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
@@ -311,16 +310,16 @@ FROM
   (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_customers_tally AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
--- From here on the load is never given up: if it is cut off, the next run finishes it.
+-- A replay has decided only now, since its dry run stops before this.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'customers' AND status = 'copied'
 WHEN MATCHED THEN UPDATE SET status = 'decided';
 
 MERGE INTO customers_rejects AS t
 USING (
   SELECT * FROM (SELECT path, load_id FROM onceload_drafts WHERE table_name = 'customers' AND is_checked AND old_status IS NOT NULL) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file = s.path AND t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
@@ -332,7 +331,7 @@ JOIN onceload_draft_rejects AS b ON b.table_name = d.table_name AND b.file_id = 
 JOIN customers_raw AS _raw ON _raw._file_id = b.file_id AND _raw._row = b._row
 WHERE d.table_name = 'customers' AND d.status NOT IN ('failed', 'withdrawn')
   AND NOT EXISTS (SELECT 1 FROM customers_rejects AS t WHERE t._file = d.path AND t._load_id = d.load_id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A file that failed leaves no row behind, and one that was read again has its rows under a new id.
 MERGE INTO customers_raw AS t
@@ -342,7 +341,7 @@ USING (
     FROM onceload_drafts
     WHERE table_name = 'customers' AND (status = 'failed' OR old_file_id <> file_id)
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -351,7 +350,7 @@ MERGE INTO customers AS t
 USING (
   SELECT * FROM onceload_customers_changes AS c
   WHERE _action IN ('insert', 'update', 'delete', 'remove')
-    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.customer_id = s.customer_id
 WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
@@ -375,7 +374,7 @@ WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
 MERGE INTO customers_history AS t
 USING (
   SELECT * FROM onceload_customers_outdated AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.customer_id = s.customer_id AND t._valid_from = s._valid_from
 WHEN MATCHED THEN DELETE;
@@ -393,11 +392,11 @@ SELECT
   _valid_from, _valid_to, _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
 FROM onceload_customers_intervals AS s
 WHERE NOT EXISTS (SELECT 1 FROM customers_history AS t WHERE t.customer_id = s.customer_id AND t._valid_from = s._valid_from)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- Publish.
 MERGE INTO onceload_files AS t
-USING (SELECT * FROM onceload_drafts WHERE table_name = 'customers' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) AS s
+USING (SELECT * FROM onceload_drafts WHERE table_name = 'customers' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET
   file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
@@ -414,23 +413,23 @@ WHEN NOT MATCHED THEN INSERT (
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM (SELECT table_name, path, MAX(load_id) AS load_id FROM onceload_drafts WHERE table_name = 'customers' GROUP BY table_name, path) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id < s.load_id AND t.status = 'failed'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'customers'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_draft_rejects AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'customers'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'customers' AND status IN ('copied', 'decided')
 WHEN MATCHED THEN UPDATE SET status = 'merged', finished_at = CURRENT_TIMESTAMP;
 
@@ -441,40 +440,27 @@ USING (
     FROM onceload_loads
     WHERE table_name = 'customers' AND kind = 'replay' AND status = 'merged' AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers')
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name
 WHEN MATCHED THEN UPDATE SET due = NULL;
 
 MERGE INTO onceload_customers_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_customers_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
-MERGE INTO onceload_customers_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_customers_intervals_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_customers_outdated_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
-
--- For an engine's own client, which would not look in the ledger.
-SELECT onceload_fail(MIN(path || ' did not load: ' || note))
-FROM onceload_files
-WHERE table_name = 'customers'
-  AND path = onceload_variables['file']
-  AND status IN ('failed', 'refused')
-  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers');

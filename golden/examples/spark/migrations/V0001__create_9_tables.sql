@@ -259,6 +259,15 @@ CREATE OR REPLACE FUNCTION onceload_is_placeholder(v STRING) RETURNS BOOLEAN
 RETURN v IN ('__debezium_unavailable_value', 'X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ==')
   OR v LIKE '%"__debezium_unavailable_value"%';
 
+CREATE OR REPLACE FUNCTION onceload_quoted(v STRING) RETURNS STRING
+RETURN regexp_replace(to_json(array(v)), r'^\[|\]\z', '');
+
+CREATE OR REPLACE FUNCTION onceload_json_field(record STRING, path STRING) RETURNS STRING
+RETURN CASE
+  WHEN onceload_outline(record, path) = '' THEN onceload_quoted(onceload_member(record, path))
+  ELSE onceload_field(record, path)
+END;
+
 CREATE OR REPLACE FUNCTION onceload_path_part(path STRING, pattern STRING, n INT) RETURNS STRING
 RETURN CASE WHEN path RLIKE '(?d)' || pattern THEN regexp_extract(path, '(?d)' || pattern, n) END;
 
@@ -344,357 +353,171 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-526283';
+WHERE done < total AND migration <> 'V1-0d5ddc';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-526283', 0, 93, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' OR done < total);
+SELECT 'V1-0d5ddc', 0, 19, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
-    UPDATE onceload_steps SET done = 1 WHERE migration = 'V1-526283' AND done < 1;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('clicks already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM clicks WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-526283' AND done < 2;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('clicks_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM clicks_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-526283' AND done < 3;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('clicks_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM clicks_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-526283' AND done < 4;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('customers already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM customers WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-526283' AND done < 5;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('customers_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM customers_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-526283' AND done < 6;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('customers_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM customers_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-526283' AND done < 7;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('customers_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM customers_history WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-526283' AND done < 8;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('order already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM `order` WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-526283' AND done < 9;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('order_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM order_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-526283' AND done < 10;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('order_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM order_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-526283' AND done < 11;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('order_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM order_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-526283' AND done < 12;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('products already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM products WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-526283' AND done < 13;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('products_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM products_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-526283' AND done < 14;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('products_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM products_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-526283' AND done < 15;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('products_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM products_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-526283' AND done < 16;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('readings already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM readings WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-526283' AND done < 17;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('readings_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM readings_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-526283' AND done < 18;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('readings_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM readings_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-526283' AND done < 19;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 20 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('readings_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM readings_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 20 WHERE migration = 'V1-526283' AND done < 20;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 21 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('sales already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM sales WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 21 WHERE migration = 'V1-526283' AND done < 21;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 22 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('sales_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM sales_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 22 WHERE migration = 'V1-526283' AND done < 22;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 23 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('sales_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM sales_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 23 WHERE migration = 'V1-526283' AND done < 23;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 24 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('sales_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM sales_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 24 WHERE migration = 'V1-526283' AND done < 24;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 25 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('spend already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM spend WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 25 WHERE migration = 'V1-526283' AND done < 25;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 26 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('spend_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM spend_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 26 WHERE migration = 'V1-526283' AND done < 26;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 27 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('spend_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM spend_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 27 WHERE migration = 'V1-526283' AND done < 27;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 28 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('spend_partitions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM spend_partitions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 28 WHERE migration = 'V1-526283' AND done < 28;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 29 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 29 WHERE migration = 'V1-526283' AND done < 29;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 30 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 30 WHERE migration = 'V1-526283' AND done < 30;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 31 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 31 WHERE migration = 'V1-526283' AND done < 31;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 32 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 32 WHERE migration = 'V1-526283' AND done < 32;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 33 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users_history WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 33 WHERE migration = 'V1-526283' AND done < 33;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 34 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users_versions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users_versions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 34 WHERE migration = 'V1-526283' AND done < 34;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 35 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('visits already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM visits WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 35 WHERE migration = 'V1-526283' AND done < 35;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 36 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('visits_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM visits_raw WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 36 WHERE migration = 'V1-526283' AND done < 36;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 37 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('visits_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM visits_rejects WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 37 WHERE migration = 'V1-526283' AND done < 37;
-  END IF;
-END;
 
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 38 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END; 
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('visits_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM visits_positions WHERE FALSE); END;
-    UPDATE onceload_steps SET done = 38 WHERE migration = 'V1-526283' AND done < 38;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 39 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
-    UPDATE onceload_steps SET changed = TRUE WHERE migration = 'V1-526283';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-0d5ddc';
     CREATE TABLE IF NOT EXISTS clicks (
       clicked_at TIMESTAMP_NTZ,
       page STRING,
@@ -705,13 +528,8 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 39 WHERE migration = 'V1-526283' AND done < 39;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 40 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS clicks_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -720,13 +538,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 40 WHERE migration = 'V1-526283' AND done < 40;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 41 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS clicks_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -735,20 +548,20 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 41 WHERE migration = 'V1-526283' AND done < 41;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-0d5ddc' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 42 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks');
-    UPDATE onceload_steps SET done = 42 WHERE migration = 'V1-526283' AND done < 42;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-0d5ddc' AND done < 3;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 43 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS customers (
       customer_id BIGINT NOT NULL,
       tier STRING,
@@ -759,13 +572,8 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 43 WHERE migration = 'V1-526283' AND done < 43;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 44 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS customers_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -774,13 +582,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 44 WHERE migration = 'V1-526283' AND done < 44;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 45 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS customers_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -789,13 +592,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 45 WHERE migration = 'V1-526283' AND done < 45;
-  END IF;
-END;
 
--- Each key's values over time. _valid_to is NULL while they are current.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 46 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Each key's values over time. _valid_to is NULL while they are current.
     CREATE TABLE IF NOT EXISTS customers_history (
       customer_id BIGINT NOT NULL,
       tier STRING,
@@ -808,20 +606,20 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 46 WHERE migration = 'V1-526283' AND done < 46;
+    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-0d5ddc' AND done < 4;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 47 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers');
-    UPDATE onceload_steps SET done = 47 WHERE migration = 'V1-526283' AND done < 47;
+    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-0d5ddc' AND done < 5;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 48 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS `order` (
       `select` BIGINT NOT NULL,
       `user` STRING,
@@ -834,19 +632,9 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 48 WHERE migration = 'V1-526283' AND done < 48;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 49 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     COMMENT ON TABLE `order` IS 'It\'s \u0024$ */ \u007b{ x }} \u0024{y} \u0026z \u003c% w %>\n; DROP TABLE x; --';
-    UPDATE onceload_steps SET done = 49 WHERE migration = 'V1-526283' AND done < 49;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 50 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS order_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -858,13 +646,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 50 WHERE migration = 'V1-526283' AND done < 50;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 51 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS order_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -873,13 +656,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 51 WHERE migration = 'V1-526283' AND done < 51;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 52 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS order_positions (
       `select` BIGINT NOT NULL,
       at DATE,
@@ -888,20 +666,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 52 WHERE migration = 'V1-526283' AND done < 52;
+    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-0d5ddc' AND done < 6;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 53 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order');
-    UPDATE onceload_steps SET done = 53 WHERE migration = 'V1-526283' AND done < 53;
+    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-0d5ddc' AND done < 7;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 54 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS products (
       id BIGINT NOT NULL,
       name STRING NOT NULL,
@@ -916,19 +694,9 @@ BEGIN
       _checksum STRING NOT NULL,
       _deleted BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 54 WHERE migration = 'V1-526283' AND done < 54;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 55 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     COMMENT ON TABLE products IS 'The catalogue as the source database has it.';
-    UPDATE onceload_steps SET done = 55 WHERE migration = 'V1-526283' AND done < 55;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 56 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS products_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -943,13 +711,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 56 WHERE migration = 'V1-526283' AND done < 56;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 57 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS products_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -958,13 +721,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 57 WHERE migration = 'V1-526283' AND done < 57;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 58 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS products_positions (
       id BIGINT NOT NULL,
       lsn BIGINT,
@@ -973,20 +731,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 58 WHERE migration = 'V1-526283' AND done < 58;
+    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-0d5ddc' AND done < 8;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 59 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products');
-    UPDATE onceload_steps SET done = 59 WHERE migration = 'V1-526283' AND done < 59;
+    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-0d5ddc' AND done < 9;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 60 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS readings (
       site STRING NOT NULL,
       sensor STRING NOT NULL,
@@ -999,13 +757,9 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 60 WHERE migration = 'V1-526283' AND done < 60;
-  END IF;
-END;
+    ALTER TABLE readings CLUSTER BY (measured_at);
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 61 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS readings_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -1016,13 +770,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 61 WHERE migration = 'V1-526283' AND done < 61;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 62 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS readings_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -1031,13 +780,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 62 WHERE migration = 'V1-526283' AND done < 62;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 63 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS readings_positions (
       site STRING NOT NULL,
       sensor STRING NOT NULL,
@@ -1048,20 +792,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 63 WHERE migration = 'V1-526283' AND done < 63;
+    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-0d5ddc' AND done < 10;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 64 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings');
-    UPDATE onceload_steps SET done = 64 WHERE migration = 'V1-526283' AND done < 64;
+    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-0d5ddc' AND done < 11;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 65 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS sales (
       order_id STRING NOT NULL,
       order_ts TIMESTAMP_NTZ,
@@ -1073,19 +817,9 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 65 WHERE migration = 'V1-526283' AND done < 65;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 66 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     COMMENT ON TABLE sales IS 'One row per order, last write wins.';
-    UPDATE onceload_steps SET done = 66 WHERE migration = 'V1-526283' AND done < 66;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 67 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS sales_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -1097,13 +831,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 67 WHERE migration = 'V1-526283' AND done < 67;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 68 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS sales_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -1112,13 +841,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 68 WHERE migration = 'V1-526283' AND done < 68;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 69 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS sales_positions (
       order_id STRING NOT NULL,
       order_ts TIMESTAMP_NTZ,
@@ -1127,20 +851,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 69 WHERE migration = 'V1-526283' AND done < 69;
+    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-0d5ddc' AND done < 12;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 70 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales');
-    UPDATE onceload_steps SET done = 70 WHERE migration = 'V1-526283' AND done < 70;
+    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-0d5ddc' AND done < 13;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 71 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS spend (
       day DATE NOT NULL,
       campaign STRING,
@@ -1151,13 +875,8 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 71 WHERE migration = 'V1-526283' AND done < 71;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 72 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS spend_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -1167,13 +886,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 72 WHERE migration = 'V1-526283' AND done < 72;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 73 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS spend_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -1182,13 +896,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 73 WHERE migration = 'V1-526283' AND done < 73;
-  END IF;
-END;
 
--- The partitions that each file has, and whether the table holds them.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 74 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- The partitions that each file has, and whether the table holds them.
     CREATE TABLE IF NOT EXISTS spend_partitions (
       day DATE NOT NULL,
       _file_id BIGINT NOT NULL,
@@ -1196,20 +905,20 @@ BEGIN
       _merged BOOLEAN NOT NULL,
       _load_id BIGINT
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 74 WHERE migration = 'V1-526283' AND done < 74;
+    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-0d5ddc' AND done < 14;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 75 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend');
-    UPDATE onceload_steps SET done = 75 WHERE migration = 'V1-526283' AND done < 75;
+    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-0d5ddc' AND done < 15;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 76 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS users (
       id BIGINT NOT NULL,
       email STRING,
@@ -1222,19 +931,9 @@ BEGIN
       etl_loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 76 WHERE migration = 'V1-526283' AND done < 76;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 77 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     ALTER TABLE users ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 77 WHERE migration = 'V1-526283' AND done < 77;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 78 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS users_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -1246,25 +945,10 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 78 WHERE migration = 'V1-526283' AND done < 78;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 79 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     ALTER TABLE users_raw ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 79 WHERE migration = 'V1-526283' AND done < 79;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 80 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     ALTER TABLE users_raw ALTER COLUMN _extra COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 80 WHERE migration = 'V1-526283' AND done < 80;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 81 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS users_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -1273,19 +957,9 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 81 WHERE migration = 'V1-526283' AND done < 81;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 82 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     ALTER TABLE users_rejects ALTER COLUMN _record COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 82 WHERE migration = 'V1-526283' AND done < 82;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 83 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS users_positions (
       id BIGINT NOT NULL,
       updated_at TIMESTAMP,
@@ -1294,13 +968,8 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 83 WHERE migration = 'V1-526283' AND done < 83;
-  END IF;
-END;
 
--- Each key's values over time. _valid_to is NULL while they are current.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 84 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Each key's values over time. _valid_to is NULL while they are current.
     CREATE TABLE IF NOT EXISTS users_history (
       id BIGINT NOT NULL,
       email STRING,
@@ -1315,19 +984,9 @@ BEGIN
       etl_loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 84 WHERE migration = 'V1-526283' AND done < 84;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 85 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     ALTER TABLE users_history ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 85 WHERE migration = 'V1-526283' AND done < 85;
-  END IF;
-END;
 
--- The winner for each key and point in time, from which the history is worked out.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 86 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- The winner for each key and point in time, from which the history is worked out.
     CREATE TABLE IF NOT EXISTS users_versions (
       id BIGINT,
       email STRING,
@@ -1340,26 +999,21 @@ BEGIN
       _checksum STRING NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 86 WHERE migration = 'V1-526283' AND done < 86;
-  END IF;
-END;
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 87 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
     ALTER TABLE users_versions ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 87 WHERE migration = 'V1-526283' AND done < 87;
+    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-0d5ddc' AND done < 16;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 88 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users');
-    UPDATE onceload_steps SET done = 88 WHERE migration = 'V1-526283' AND done < 88;
+    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-0d5ddc' AND done < 17;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 89 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS visits (
       id STRING NOT NULL,
       visited_on DATE,
@@ -1370,13 +1024,8 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 89 WHERE migration = 'V1-526283' AND done < 89;
-  END IF;
-END;
 
--- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 90 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS visits_raw (
       _file_id BIGINT NOT NULL,
       _row BIGINT NOT NULL,
@@ -1387,13 +1036,8 @@ BEGIN
       _extra STRING,
       _error STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 90 WHERE migration = 'V1-526283' AND done < 90;
-  END IF;
-END;
 
--- Quarantined rows, each with its reason.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 91 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Quarantined rows, each with its reason.
     CREATE TABLE IF NOT EXISTS visits_rejects (
       _file STRING NOT NULL,
       _row BIGINT NOT NULL,
@@ -1402,13 +1046,8 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 91 WHERE migration = 'V1-526283' AND done < 91;
-  END IF;
-END;
 
--- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 92 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
     CREATE TABLE IF NOT EXISTS visits_positions (
       id STRING NOT NULL,
       _file STRING NOT NULL,
@@ -1416,19 +1055,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 92 WHERE migration = 'V1-526283' AND done < 92;
+    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-0d5ddc' AND done < 18;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-526283' AND done < 93 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits');
-    UPDATE onceload_steps SET done = 93 WHERE migration = 'V1-526283' AND done < 93;
+    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-0d5ddc' AND done < 19;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '526283522dcfa78ae87be2e64ce99165', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_9_tables.sql', '0d5ddc8e00aa06e530f574c1909cff9f', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

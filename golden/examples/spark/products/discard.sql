@@ -12,7 +12,6 @@ ALTER TABLE products SET TBLPROPERTIES ('onceload.taken_over' = 'true');
 ALTER TABLE products_raw SET TBLPROPERTIES ('onceload.taken_over' = 'true');
 ALTER TABLE products_rejects SET TBLPROPERTIES ('onceload.taken_over' = 'true');
 ALTER TABLE products_positions SET TBLPROPERTIES ('onceload.taken_over' = 'true');
-ALTER TABLE onceload_products_verdicts_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
 ALTER TABLE onceload_products_changes_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
 ALTER TABLE onceload_products_tally_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
 ALTER TABLE onceload_products_touched_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
@@ -21,7 +20,7 @@ ALTER TABLE onceload_products_flips_kept SET TBLPROPERTIES ('onceload.taken_over
 MERGE INTO products_raw AS t
 USING (
   SELECT * FROM (SELECT table_name, load_id FROM onceload_loads WHERE table_name = 'products' AND (status = 'running' OR status = 'copied' AND kind <> 'run')) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id > s.load_id * 1000000 AND t._file_id < (s.load_id + 1) * 1000000
 WHEN MATCHED THEN DELETE;
@@ -29,20 +28,20 @@ WHEN MATCHED THEN DELETE;
 MERGE INTO onceload_drafts AS t
 USING (
   SELECT * FROM (SELECT table_name, load_id FROM onceload_loads WHERE table_name = 'products' AND (status = 'running' OR status = 'copied' AND kind <> 'run')) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.draft_of = s.load_id
 WHEN MATCHED THEN DELETE;
 
 -- The drafts and counts that a merge wrote when it began to decide.
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'products' AND NOT is_checked AND status <> 'pending'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON table_name = 'products' AND status = 'copied'
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
+  ON table_name = 'products' AND status IN ('running', 'copied')
 WHEN MATCHED THEN UPDATE SET file_count = 0, row_count = 0, released = 0, rejected = 0, inserted = 0, updated = 0, deleted = 0, removed = 0, duplicate = 0, late = 0, unchanged = 0, held = 0;
 
 MERGE INTO onceload_draft_rejects AS t
@@ -53,32 +52,27 @@ USING (
     LEFT JOIN onceload_drafts AS d ON d.table_name = b.table_name AND d.file_id = b.file_id AND d.is_checked
     WHERE b.table_name = 'products' AND d.file_id IS NULL
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.file_id = s.file_id
 WHEN MATCHED THEN DELETE;
 
-MERGE INTO onceload_products_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
 MERGE INTO onceload_products_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_products_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_products_touched_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_products_flips_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;

@@ -16,28 +16,7 @@ FROM (
   FROM onceload_drafts
   WHERE table_name = 'products' AND status = 'pending' AND NOT is_checked
 ) AS problems
-WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status = 'copied') > 0;
-
--- What this load makes of each file. The table's rows stand only if their file is kept; it is lost if it was merged and is not.
-INSERT INTO onceload_products_verdicts_kept
-SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products') FROM (
-SELECT
-  *,
-  _status = 'merged' AND NOT _read AS _kept,
-  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status = 'copied') > 0) AS _lost
-FROM (
-  SELECT
-    k.file_id AS _file_id,
-    k.path AS _file,
-    k.load_id AS _load_id,
-    k.old_status AS _old_status,
-    CASE WHEN k.status = 'pending' THEN 'merged' ELSE k.status END AS _status,
-    k.is_checked AND k.status NOT IN ('failed', 'withdrawn') AS _read
-    FROM onceload_known AS k
-    WHERE k.table_name = 'products'
-) AS files
-) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0;
 
 -- What each key's winner does. A position is a version that won and left no row: a delete, or one that changed nothing.
 INSERT INTO onceload_products_changes_kept
@@ -62,7 +41,7 @@ SELECT
     WHEN t._file IS NULL THEN 'insert'
     WHEN t._checksum <> w._checksum THEN 'update'
     -- A replay also mends what the checksum cannot show, and rows that name a withdrawn file.
-    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status = 'copied') > 0 AND (
+    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0 AND (
       COALESCE(tf._status, 'withdrawn') = 'withdrawn'
       OR t.name IS DISTINCT FROM w.name
       OR t.price IS DISTINCT FROM w.price
@@ -79,7 +58,7 @@ LEFT JOIN products_positions AS p ON p.id = w.id AND p._is_delete = w._is_delete
 LEFT JOIN onceload_products_verdicts AS tf ON tf._file = t._file AND tf._load_id = t._load_id
 LEFT JOIN onceload_products_verdicts AS pf ON pf._file = p._file AND pf._load_id = p._load_id
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_products_changes_kept (id, _action, onceload_load)
@@ -94,7 +73,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_products_verdicts AS f WHERE f._lost)
     WHERE p.id = t.id AND f._kept AND NOT p._is_delete
   )
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 INSERT INTO onceload_products_touched_kept
 SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products') FROM (
@@ -102,7 +81,7 @@ SELECT id FROM onceload_products_changes AS c
 UNION
 SELECT t.id FROM products_positions AS t JOIN onceload_products_verdicts AS f ON f._file = t._file AND f._load_id = t._load_id AND f._lost
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The rows whose _deleted will be wrong. The newest of a key's versions decides.
 INSERT INTO onceload_products_flips_kept
@@ -139,7 +118,7 @@ LEFT JOIN products AS t ON t.id = n.id
 -- A key that has no live version has no row.
 WHERE n._rank = 1 AND n._rows > 0 AND n._deleted <> COALESCE(t._deleted, FALSE)
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- Each flip is counted against the row that caused it or, failing that, as a removal.
 INSERT INTO onceload_products_tally_kept
@@ -164,8 +143,9 @@ FROM onceload_products_flips AS f
 WHERE f._deleted
   AND NOT EXISTS (SELECT 1 FROM onceload_actions AS c WHERE c.id = f.id AND c._action IN ('insert', 'delete'))
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
+-- A run whose rows add up has now decided. It is never given up: if it is cut off, the next run finishes it.
 MERGE INTO onceload_loads AS t
 USING (
   SELECT * FROM (
@@ -173,6 +153,7 @@ USING (
     FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'products') AS l
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN is_read THEN valid END), 0) AS expected,
         COUNT(CASE WHEN is_delivered THEN 1 END) AS file_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN row_count END), 0) AS row_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN rejected_count END), 0) AS rejected,
@@ -183,13 +164,15 @@ USING (
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'products' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS is_delivered
         FROM onceload_drafts
         WHERE table_name = 'products'
       ) AS d
     ) AS f
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN _action <> 'remove' THEN counted + beaten END), 0) AS counted,
         COALESCE(SUM(CASE WHEN _action = 'insert' THEN counted END), 0) AS inserted,
         COALESCE(SUM(CASE WHEN _action = 'update' THEN counted END), 0) AS updated,
         COALESCE(SUM(CASE WHEN _action IN ('delete', 'remove') THEN counted END), 0) AS deleted,
@@ -200,12 +183,13 @@ USING (
       FROM onceload_products_tally AS c
     ) AS c
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.table_name = 'products' AND t.status = 'copied' AND t.load_id = s.load_id
+  ON t.table_name = 'products' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held;
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held,
+  status = CASE WHEN t.kind = 'run' AND s.expected = s.counted THEN 'decided' ELSE t.status END;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
@@ -217,16 +201,16 @@ FROM
   (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_products_tally AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
--- From here on the load is never given up: if it is cut off, the next run finishes it.
+-- A replay has decided only now, since its dry run stops before this.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'products' AND status = 'copied'
 WHEN MATCHED THEN UPDATE SET status = 'decided';
 
 MERGE INTO products_rejects AS t
 USING (
   SELECT * FROM (SELECT path, load_id FROM onceload_drafts WHERE table_name = 'products' AND is_checked AND old_status IS NOT NULL) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file = s.path AND t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
@@ -238,7 +222,7 @@ JOIN onceload_draft_rejects AS b ON b.table_name = d.table_name AND b.file_id = 
 JOIN products_raw AS _raw ON _raw._file_id = b.file_id AND _raw._row = b._row
 WHERE d.table_name = 'products' AND d.status NOT IN ('failed', 'withdrawn')
   AND NOT EXISTS (SELECT 1 FROM products_rejects AS t WHERE t._file = d.path AND t._load_id = d.load_id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A file that failed leaves no row behind, and one that was read again has its rows under a new id.
 MERGE INTO products_raw AS t
@@ -248,7 +232,7 @@ USING (
     FROM onceload_drafts
     WHERE table_name = 'products' AND (status = 'failed' OR old_file_id <> file_id)
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -257,7 +241,7 @@ MERGE INTO products AS t
 USING (
   SELECT * FROM onceload_products_changes AS c
   WHERE _action IN ('insert', 'update', 'delete', 'remove')
-    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.id = s.id
 WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
@@ -290,37 +274,35 @@ WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
 MERGE INTO products_positions AS t
 USING (
   SELECT * FROM onceload_products_verdicts AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON s._file = t._file AND s._load_id = t._load_id AND s._lost
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO products_positions AS t
 USING (
-  SELECT * FROM onceload_products_changes AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  SELECT * FROM onceload_products_changes AS c
+  WHERE _action <> 'late'
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.id = s.id AND t._is_delete = s._is_delete AND s._action <> 'late'
-WHEN MATCHED THEN DELETE;
-
-INSERT INTO products_positions (id, lsn, _file, _row, _load_id, _is_delete)
-SELECT id, lsn, _file, _row, _load_id, _is_delete
-FROM onceload_products_changes AS s
-WHERE _action IN ('unchanged', 'delete')
-  AND NOT EXISTS (SELECT 1 FROM products_positions AS t WHERE t.id = s.id AND t._is_delete = s._is_delete)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  ON t.id = s.id AND t._is_delete = s._is_delete
+WHEN MATCHED AND s._action IN ('unchanged', 'delete') THEN UPDATE SET
+  id = s.id, lsn = s.lsn, _file = s._file, _row = s._row, _load_id = s._load_id, _is_delete = s._is_delete
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action IN ('unchanged', 'delete') THEN INSERT (id, lsn, _file, _row, _load_id, _is_delete)
+  VALUES (s.id, s.lsn, s._file, s._row, s._load_id, s._is_delete);
 
 MERGE INTO products AS t
 USING (
   SELECT * FROM onceload_products_flips AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET _deleted = s._deleted, _loaded_at = CURRENT_TIMESTAMP;
 
 -- Publish.
 MERGE INTO onceload_files AS t
-USING (SELECT * FROM onceload_drafts WHERE table_name = 'products' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) AS s
+USING (SELECT * FROM onceload_drafts WHERE table_name = 'products' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET
   file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
@@ -337,23 +319,23 @@ WHEN NOT MATCHED THEN INSERT (
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM (SELECT table_name, path, MAX(load_id) AS load_id FROM onceload_drafts WHERE table_name = 'products' GROUP BY table_name, path) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id < s.load_id AND t.status = 'failed'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'products'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_draft_rejects AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'products'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'products' AND status IN ('copied', 'decided')
 WHEN MATCHED THEN UPDATE SET status = 'merged', finished_at = CURRENT_TIMESTAMP;
 
@@ -364,40 +346,27 @@ USING (
     FROM onceload_loads
     WHERE table_name = 'products' AND kind = 'replay' AND status = 'merged' AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products')
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name
 WHEN MATCHED THEN UPDATE SET due = NULL;
 
-MERGE INTO onceload_products_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
 MERGE INTO onceload_products_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_products_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_products_touched_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_products_flips_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
-
--- For an engine's own client, which would not look in the ledger.
-SELECT onceload_fail(MIN(path || ' did not load: ' || note))
-FROM onceload_files
-WHERE table_name = 'products'
-  AND path = onceload_variables['file']
-  AND status IN ('failed', 'refused')
-  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'products');

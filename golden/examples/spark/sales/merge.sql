@@ -16,28 +16,7 @@ FROM (
   FROM onceload_drafts
   WHERE table_name = 'sales' AND status = 'pending' AND NOT is_checked
 ) AS problems
-WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0;
-
--- What this load makes of each file. The table's rows stand only if their file is kept; it is lost if it was merged and is not.
-INSERT INTO onceload_sales_verdicts_kept
-SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales') FROM (
-SELECT
-  *,
-  _status = 'merged' AND NOT _read AS _kept,
-  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0) AS _lost
-FROM (
-  SELECT
-    k.file_id AS _file_id,
-    k.path AS _file,
-    k.load_id AS _load_id,
-    k.old_status AS _old_status,
-    CASE WHEN k.status = 'pending' THEN 'merged' ELSE k.status END AS _status,
-    k.is_checked AND k.status NOT IN ('failed', 'withdrawn') AS _read
-    FROM onceload_known AS k
-    WHERE k.table_name = 'sales'
-) AS files
-) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0;
 
 -- What each key's winner does. A position is a version that won and left no row: a delete, or one that changed nothing.
 INSERT INTO onceload_sales_changes_kept
@@ -62,7 +41,7 @@ SELECT
     WHEN t._file IS NULL THEN 'insert'
     WHEN t._checksum <> w._checksum THEN 'update'
     -- A replay also mends what the checksum cannot show, and rows that name a withdrawn file.
-    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0 AND (
+    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0 AND (
       COALESCE(tf._status, 'withdrawn') = 'withdrawn'
       OR t.order_ts IS DISTINCT FROM w.order_ts
       OR t.status IS DISTINCT FROM w.status
@@ -77,7 +56,7 @@ LEFT JOIN sales_positions AS p ON p.order_id = w.order_id
 LEFT JOIN onceload_sales_verdicts AS tf ON tf._file = t._file AND tf._load_id = t._load_id
 LEFT JOIN onceload_sales_verdicts AS pf ON pf._file = p._file AND pf._load_id = p._load_id
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_sales_changes_kept (order_id, _action, onceload_load)
@@ -92,14 +71,9 @@ WHERE EXISTS (SELECT 1 FROM onceload_sales_verdicts AS f WHERE f._lost)
     WHERE p.order_id = t.order_id AND f._kept
   )
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
-INSERT INTO onceload_sales_tally_kept
-SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales') FROM (
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_sales_changes AS c GROUP BY _action
-) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
-
+-- A run whose rows add up has now decided. It is never given up: if it is cut off, the next run finishes it.
 MERGE INTO onceload_loads AS t
 USING (
   SELECT * FROM (
@@ -107,6 +81,7 @@ USING (
     FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'sales') AS l
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN is_read THEN valid END), 0) AS expected,
         COUNT(CASE WHEN is_delivered THEN 1 END) AS file_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN row_count END), 0) AS row_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN rejected_count END), 0) AS rejected,
@@ -117,13 +92,15 @@ USING (
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS is_delivered
         FROM onceload_drafts
         WHERE table_name = 'sales'
       ) AS d
     ) AS f
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN _action <> 'remove' THEN counted + beaten END), 0) AS counted,
         COALESCE(SUM(CASE WHEN _action = 'insert' THEN counted END), 0) AS inserted,
         COALESCE(SUM(CASE WHEN _action = 'update' THEN counted END), 0) AS updated,
         COALESCE(SUM(CASE WHEN _action IN ('delete', 'remove') THEN counted END), 0) AS deleted,
@@ -134,12 +111,13 @@ USING (
       FROM onceload_sales_tally AS c
     ) AS c
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.table_name = 'sales' AND t.status = 'copied' AND t.load_id = s.load_id
+  ON t.table_name = 'sales' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held;
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held,
+  status = CASE WHEN t.kind = 'run' AND s.expected = s.counted THEN 'decided' ELSE t.status END;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
@@ -151,16 +129,16 @@ FROM
   (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_sales_tally AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
--- From here on the load is never given up: if it is cut off, the next run finishes it.
+-- A replay has decided only now, since its dry run stops before this.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'sales' AND status = 'copied'
 WHEN MATCHED THEN UPDATE SET status = 'decided';
 
 MERGE INTO sales_rejects AS t
 USING (
   SELECT * FROM (SELECT path, load_id FROM onceload_drafts WHERE table_name = 'sales' AND is_checked AND old_status IS NOT NULL) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file = s.path AND t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
@@ -172,7 +150,7 @@ JOIN onceload_draft_rejects AS b ON b.table_name = d.table_name AND b.file_id = 
 JOIN sales_raw AS _raw ON _raw._file_id = b.file_id AND _raw._row = b._row
 WHERE d.table_name = 'sales' AND d.status NOT IN ('failed', 'withdrawn')
   AND NOT EXISTS (SELECT 1 FROM sales_rejects AS t WHERE t._file = d.path AND t._load_id = d.load_id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A file that failed leaves no row behind, and one that was read again has its rows under a new id.
 MERGE INTO sales_raw AS t
@@ -182,7 +160,7 @@ USING (
     FROM onceload_drafts
     WHERE table_name = 'sales' AND (status = 'failed' OR old_file_id <> file_id)
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -191,7 +169,7 @@ MERGE INTO sales AS t
 USING (
   SELECT * FROM onceload_sales_changes AS c
   WHERE _action IN ('insert', 'update', 'delete', 'remove')
-    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.order_id = s.order_id
 WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
@@ -218,29 +196,27 @@ WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
 MERGE INTO sales_positions AS t
 USING (
   SELECT * FROM onceload_sales_verdicts AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON s._file = t._file AND s._load_id = t._load_id AND s._lost
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO sales_positions AS t
 USING (
-  SELECT * FROM onceload_sales_changes AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  SELECT * FROM onceload_sales_changes AS c
+  WHERE _action <> 'late'
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.order_id = s.order_id AND s._action <> 'late'
-WHEN MATCHED THEN DELETE;
-
-INSERT INTO sales_positions (order_id, order_ts, _file, _row, _load_id, _is_delete)
-SELECT order_id, order_ts, _file, _row, _load_id, _is_delete
-FROM onceload_sales_changes AS s
-WHERE _action IN ('unchanged', 'delete')
-  AND NOT EXISTS (SELECT 1 FROM sales_positions AS t WHERE t.order_id = s.order_id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  ON t.order_id = s.order_id
+WHEN MATCHED AND s._action IN ('unchanged', 'delete') THEN UPDATE SET
+  order_id = s.order_id, order_ts = s.order_ts, _file = s._file, _row = s._row, _load_id = s._load_id, _is_delete = s._is_delete
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action IN ('unchanged', 'delete') THEN INSERT (order_id, order_ts, _file, _row, _load_id, _is_delete)
+  VALUES (s.order_id, s.order_ts, s._file, s._row, s._load_id, s._is_delete);
 
 -- Publish.
 MERGE INTO onceload_files AS t
-USING (SELECT * FROM onceload_drafts WHERE table_name = 'sales' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) AS s
+USING (SELECT * FROM onceload_drafts WHERE table_name = 'sales' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET
   file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
@@ -257,23 +233,23 @@ WHEN NOT MATCHED THEN INSERT (
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM (SELECT table_name, path, MAX(load_id) AS load_id FROM onceload_drafts WHERE table_name = 'sales' GROUP BY table_name, path) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id < s.load_id AND t.status = 'failed'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'sales'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_draft_rejects AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'sales'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'sales' AND status IN ('copied', 'decided')
 WHEN MATCHED THEN UPDATE SET status = 'merged', finished_at = CURRENT_TIMESTAMP;
 
@@ -284,30 +260,12 @@ USING (
     FROM onceload_loads
     WHERE table_name = 'sales' AND kind = 'replay' AND status = 'merged' AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales')
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name
 WHEN MATCHED THEN UPDATE SET due = NULL;
 
-MERGE INTO onceload_sales_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
 MERGE INTO onceload_sales_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
-
-MERGE INTO onceload_sales_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
--- For an engine's own client, which would not look in the ledger.
-SELECT onceload_fail(MIN(path || ' did not load: ' || note))
-FROM onceload_files
-WHERE table_name = 'sales'
-  AND path = onceload_variables['file']
-  AND status IN ('failed', 'refused')
-  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales');

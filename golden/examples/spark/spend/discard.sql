@@ -21,7 +21,7 @@ ALTER TABLE onceload_spend_slices_kept SET TBLPROPERTIES ('onceload.taken_over' 
 MERGE INTO spend_raw AS t
 USING (
   SELECT * FROM (SELECT table_name, load_id FROM onceload_loads WHERE table_name = 'spend' AND (status = 'running' OR status = 'copied' AND kind <> 'run')) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id > s.load_id * 1000000 AND t._file_id < (s.load_id + 1) * 1000000
 WHEN MATCHED THEN DELETE;
@@ -29,20 +29,20 @@ WHEN MATCHED THEN DELETE;
 MERGE INTO onceload_drafts AS t
 USING (
   SELECT * FROM (SELECT table_name, load_id FROM onceload_loads WHERE table_name = 'spend' AND (status = 'running' OR status = 'copied' AND kind <> 'run')) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.draft_of = s.load_id
 WHEN MATCHED THEN DELETE;
 
 -- The drafts and counts that a merge wrote when it began to decide.
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'spend' AND NOT is_checked AND status <> 'pending'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON table_name = 'spend' AND status = 'copied'
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
+  ON table_name = 'spend' AND status IN ('running', 'copied')
 WHEN MATCHED THEN UPDATE SET file_count = 0, row_count = 0, released = 0, rejected = 0, inserted = 0, updated = 0, deleted = 0, removed = 0, duplicate = 0, late = 0, unchanged = 0, held = 0;
 
 MERGE INTO onceload_draft_rejects AS t
@@ -53,7 +53,7 @@ USING (
     LEFT JOIN onceload_drafts AS d ON d.table_name = b.table_name AND d.file_id = b.file_id AND d.is_checked
     WHERE b.table_name = 'spend' AND d.file_id IS NULL
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -61,32 +61,32 @@ WHEN MATCHED THEN DELETE;
 MERGE INTO spend_partitions AS t
 USING (
   SELECT * FROM (SELECT table_name, load_id FROM onceload_loads WHERE table_name = 'spend' AND (status = 'running' OR status = 'copied' AND kind <> 'run')) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_spend_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_spend_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_spend_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_spend_gone_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_spend_slices_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;

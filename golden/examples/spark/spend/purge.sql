@@ -9,7 +9,7 @@ FROM onceload_files
 WHERE table_name = 'spend'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(CAST(onceload_variables['older_than'] AS BIGINT)))
+  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(CAST(onceload_older_than AS BIGINT)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM onceload_drafts WHERE table_name = 'spend')
   AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild')
 ));
@@ -23,7 +23,7 @@ SELECT
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM onceload_expired AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = 'spend' AND t.file_id = s.file_id AND t.purged_at IS NULL
 WHEN MATCHED THEN UPDATE SET purged_at = CURRENT_TIMESTAMP;
@@ -31,7 +31,7 @@ WHEN MATCHED THEN UPDATE SET purged_at = CURRENT_TIMESTAMP;
 MERGE INTO spend_raw AS t
 USING (
   SELECT * FROM onceload_expired AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -39,7 +39,7 @@ WHEN MATCHED THEN DELETE;
 MERGE INTO spend_rejects AS t
 USING (
   SELECT * FROM onceload_expired AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file = s.path AND t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
@@ -48,7 +48,7 @@ WHEN MATCHED THEN DELETE;
 MERGE INTO spend_raw AS t
 USING (
   SELECT * FROM (SELECT load_id FROM onceload_loads WHERE table_name = 'spend' AND status = 'failed') AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id > s.load_id * 1000000 AND t._file_id < (s.load_id + 1) * 1000000
 WHEN MATCHED THEN DELETE;

@@ -16,28 +16,7 @@ FROM (
   FROM onceload_drafts
   WHERE table_name = 'users' AND status = 'pending' AND NOT is_checked
 ) AS problems
-WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
-
--- What this load makes of each file. The table's rows stand only if their file is kept; it is lost if it was merged and is not.
-INSERT INTO onceload_users_verdicts_kept
-SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users') FROM (
-SELECT
-  *,
-  _status = 'merged' AND NOT _read AS _kept,
-  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0) AS _lost
-FROM (
-  SELECT
-    k.file_id AS _file_id,
-    k.path AS _file,
-    k.load_id AS _load_id,
-    k.old_status AS _old_status,
-    CASE WHEN k.status = 'pending' THEN 'merged' ELSE k.status END AS _status,
-    k.is_checked AND k.status NOT IN ('failed', 'withdrawn') AS _read
-    FROM onceload_known AS k
-    WHERE k.table_name = 'users'
-) AS files
-) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0;
 
 -- What each key's winner does. A position is a version that won and left no row: a delete, or one that changed nothing.
 INSERT INTO onceload_users_changes_kept
@@ -60,7 +39,7 @@ SELECT
     WHEN t.src_file_name IS NULL THEN 'insert'
     WHEN t._checksum <> w._checksum THEN 'update'
     -- A replay also mends what the checksum cannot show, and rows that name a withdrawn file.
-    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0 AND (
+    WHEN (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0 AND (
       COALESCE(tf._status, 'withdrawn') = 'withdrawn'
       OR t.email IS DISTINCT FROM w.email
       OR t.city IS DISTINCT FROM w.city
@@ -76,7 +55,7 @@ LEFT JOIN users_positions AS p ON p.id = w.id
 LEFT JOIN onceload_users_verdicts AS tf ON tf._file = t.src_file_name AND tf._load_id = t._load_id
 LEFT JOIN onceload_users_verdicts AS pf ON pf._file = p._file AND pf._load_id = p._load_id
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_users_changes_kept (id, _action, onceload_load)
@@ -91,7 +70,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_users_verdicts AS f WHERE f._lost)
     WHERE p.id = t.id AND f._kept
   )
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 INSERT INTO onceload_users_touched_kept
 SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users') FROM (
@@ -101,15 +80,9 @@ SELECT t.id FROM users_positions AS t JOIN onceload_users_verdicts AS f ON f._fi
 UNION
 SELECT t.id FROM users_versions AS t JOIN onceload_users_verdicts AS f ON f._file = t._file AND f._load_id = t._load_id AND f._lost
 UNION
-SELECT id FROM users_history WHERE (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0
+SELECT id FROM users_history WHERE (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
-
-INSERT INTO onceload_users_tally_kept
-SELECT *, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users') FROM (
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_users_changes AS c GROUP BY _action
-) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The stored and new versions of the touched keys. Of those at one point in time, only the winner counts.
 INSERT INTO onceload_users_candidates_kept
@@ -143,7 +116,7 @@ FROM (
   LEFT JOIN onceload_users_verdicts AS f ON f._file = v._file AND f._load_id = v._load_id
 ) AS versions
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The intervals that the history should have.
 INSERT INTO onceload_users_intervals_kept
@@ -204,7 +177,7 @@ SELECT
 FROM joined
 WHERE _starts = 1
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- The stored intervals that are not among them.
 INSERT INTO onceload_users_outdated_kept
@@ -222,8 +195,9 @@ WHERE i._file IS NULL
   OR i.active IS DISTINCT FROM h.active
   OR i.updated_at IS DISTINCT FROM h.updated_at
 ) AS decided
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
+-- A run whose rows add up has now decided. It is never given up: if it is cut off, the next run finishes it.
 MERGE INTO onceload_loads AS t
 USING (
   SELECT * FROM (
@@ -231,6 +205,7 @@ USING (
     FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'users') AS l
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN is_read THEN valid END), 0) AS expected,
         COUNT(CASE WHEN is_delivered THEN 1 END) AS file_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN row_count END), 0) AS row_count,
         COALESCE(SUM(CASE WHEN is_delivered THEN rejected_count END), 0) AS rejected,
@@ -241,13 +216,15 @@ USING (
         SELECT
           *,
           row_count - rejected_count AS valid,
-          is_checked AND status NOT IN ('failed', 'refused', 'withdrawn') AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
+          (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
+            AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS is_delivered
         FROM onceload_drafts
         WHERE table_name = 'users'
       ) AS d
     ) AS f
     CROSS JOIN (
       SELECT
+        COALESCE(SUM(CASE WHEN _action <> 'remove' THEN counted + beaten END), 0) AS counted,
         COALESCE(SUM(CASE WHEN _action = 'insert' THEN counted END), 0) AS inserted,
         COALESCE(SUM(CASE WHEN _action = 'update' THEN counted END), 0) AS updated,
         COALESCE(SUM(CASE WHEN _action IN ('delete', 'remove') THEN counted END), 0) AS deleted,
@@ -258,12 +235,13 @@ USING (
       FROM onceload_users_tally AS c
     ) AS c
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.table_name = 'users' AND t.status = 'copied' AND t.load_id = s.load_id
+  ON t.table_name = 'users' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held;
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held,
+  status = CASE WHEN t.kind = 'run' AND s.expected = s.counted THEN 'decided' ELSE t.status END;
 
 -- Each valid row that was read must have met some fate.
 SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
@@ -275,16 +253,16 @@ FROM
   (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_users_tally AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
--- From here on the load is never given up: if it is cut off, the next run finishes it.
+-- A replay has decided only now, since its dry run stops before this.
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'users' AND status = 'copied'
 WHEN MATCHED THEN UPDATE SET status = 'decided';
 
 MERGE INTO users_rejects AS t
 USING (
   SELECT * FROM (SELECT path, load_id FROM onceload_drafts WHERE table_name = 'users' AND is_checked AND old_status IS NOT NULL) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file = s.path AND t._load_id = s.load_id
 WHEN MATCHED THEN DELETE;
@@ -296,7 +274,7 @@ JOIN onceload_draft_rejects AS b ON b.table_name = d.table_name AND b.file_id = 
 JOIN users_raw AS _raw ON _raw._file_id = b.file_id AND _raw._row = b._row
 WHERE d.table_name = 'users' AND d.status NOT IN ('failed', 'withdrawn')
   AND NOT EXISTS (SELECT 1 FROM users_rejects AS t WHERE t._file = d.path AND t._load_id = d.load_id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- A file that failed leaves no row behind, and one that was read again has its rows under a new id.
 MERGE INTO users_raw AS t
@@ -306,7 +284,7 @@ USING (
     FROM onceload_drafts
     WHERE table_name = 'users' AND (status = 'failed' OR old_file_id <> file_id)
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s.file_id
 WHEN MATCHED THEN DELETE;
@@ -315,7 +293,7 @@ MERGE INTO users AS t
 USING (
   SELECT * FROM onceload_users_changes AS c
   WHERE _action IN ('insert', 'update', 'delete', 'remove')
-    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.id = s.id
 WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
@@ -345,30 +323,28 @@ WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
 MERGE INTO users_positions AS t
 USING (
   SELECT * FROM onceload_users_verdicts AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON s._file = t._file AND s._load_id = t._load_id AND s._lost
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO users_positions AS t
 USING (
-  SELECT * FROM onceload_users_changes AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  SELECT * FROM onceload_users_changes AS c
+  WHERE _action <> 'late'
+    AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON t.id = s.id AND s._action <> 'late'
-WHEN MATCHED THEN DELETE;
-
-INSERT INTO users_positions (id, updated_at, _file, _row, _load_id, _is_delete)
-SELECT id, updated_at, _file, _row, _load_id, FALSE
-FROM onceload_users_changes AS s
-WHERE _action = 'unchanged'
-  AND NOT EXISTS (SELECT 1 FROM users_positions AS t WHERE t.id = s.id)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  ON t.id = s.id
+WHEN MATCHED AND s._action = 'unchanged' THEN UPDATE SET
+  id = s.id, updated_at = s.updated_at, _file = s._file, _row = s._row, _load_id = s._load_id
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action = 'unchanged' THEN INSERT (id, updated_at, _file, _row, _load_id, _is_delete)
+  VALUES (s.id, s.updated_at, s._file, s._row, s._load_id, FALSE);
 
 MERGE INTO users_versions AS t
 USING (
   SELECT * FROM onceload_users_candidates AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.id = s.id AND s._file = t._file AND s._load_id = t._load_id AND t._row = s._row AND s._state <> 'new' AND s._action = 'drop'
 WHEN MATCHED THEN DELETE;
@@ -391,13 +367,13 @@ SELECT
 FROM onceload_users_candidates AS s
 WHERE _state = 'new' AND _action = 'keep'
   AND NOT EXISTS (SELECT 1 FROM users_versions AS t WHERE t.id = s.id AND s._file = t._file AND s._load_id = t._load_id AND t._row = s._row)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- Only the intervals that differ are written.
 MERGE INTO users_history AS t
 USING (
   SELECT * FROM onceload_users_outdated AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.id = s.id AND t._valid_from = s._valid_from
 WHEN MATCHED THEN DELETE;
@@ -419,11 +395,11 @@ SELECT
   _valid_from, _valid_to, _file, _row, _load_id, CURRENT_TIMESTAMP, _checksum
 FROM onceload_users_intervals AS s
 WHERE NOT EXISTS (SELECT 1 FROM users_history AS t WHERE t.id = s.id AND t._valid_from = s._valid_from)
-  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+  AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
 -- Publish.
 MERGE INTO onceload_files AS t
-USING (SELECT * FROM onceload_drafts WHERE table_name = 'users' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])) AS s
+USING (SELECT * FROM onceload_drafts WHERE table_name = 'users' AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET
   file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
@@ -440,23 +416,23 @@ WHEN NOT MATCHED THEN INSERT (
 MERGE INTO onceload_files AS t
 USING (
   SELECT * FROM (SELECT table_name, path, MAX(load_id) AS load_id FROM onceload_drafts WHERE table_name = 'users' GROUP BY table_name, path) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id < s.load_id AND t.status = 'failed'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_drafts AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'users'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_draft_rejects AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'users'
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_loads AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = 'users' AND status IN ('copied', 'decided')
 WHEN MATCHED THEN UPDATE SET status = 'merged', finished_at = CURRENT_TIMESTAMP;
 
@@ -467,50 +443,32 @@ USING (
     FROM onceload_loads
     WHERE table_name = 'users' AND kind = 'replay' AND status = 'merged' AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users')
   ) AS s
-  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder'])
+  WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = s.table_name
 WHEN MATCHED THEN UPDATE SET due = NULL;
 
-MERGE INTO onceload_users_verdicts_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
 MERGE INTO onceload_users_changes_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
-  ON TRUE
-WHEN MATCHED THEN DELETE;
-
-MERGE INTO onceload_users_tally_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_users_touched_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_users_candidates_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_users_intervals_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO onceload_users_outdated_kept AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON TRUE
 WHEN MATCHED THEN DELETE;
-
--- For an engine's own client, which would not look in the ledger.
-SELECT onceload_fail(MIN(path || ' did not load: ' || note))
-FROM onceload_files
-WHERE table_name = 'users'
-  AND path = onceload_variables['file']
-  AND status IN ('failed', 'refused')
-  AND load_id = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users');

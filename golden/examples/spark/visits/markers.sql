@@ -2,8 +2,6 @@
 -- Records the markers at clinic/_batches/*.json, and counts those that are complete.
 -- Run it after the copy.sql of every table that shares them, and before their merge.sql.
 
-CREATE OR REPLACE TEMPORARY VIEW onceload_stage_markers AS SELECT inline(CAST(NULL AS ARRAY<STRUCT<marker STRING, document STRING>>));
-
 -- Here onceload run puts the markers that have not counted in onceload_stage_markers.
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 DECLARE OR REPLACE VARIABLE onceload_listings_rows ARRAY<STRUCT<marker STRING, place BIGINT, kind STRING, table_name STRING, path STRING, row_count BIGINT, waiting BOOLEAN, counted BOOLEAN>>;
@@ -45,11 +43,11 @@ FROM checked
 CREATE OR REPLACE TEMPORARY VIEW onceload_listings AS SELECT inline(onceload_listings_rows);
 
 MERGE INTO onceload_markers AS t
-USING (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']) AS lease
+USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON feed = 'clinic/_batches/*.json' AND NOT counted
 WHEN MATCHED THEN DELETE;
 
 INSERT INTO onceload_markers (feed, marker, place, kind, table_name, path, row_count, waiting, counted)
 SELECT 'clinic/_batches/*.json', marker, place, kind, table_name, path, row_count, waiting, counted
 FROM onceload_listings
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_variables['holder']);
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

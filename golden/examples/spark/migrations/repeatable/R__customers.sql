@@ -44,15 +44,6 @@ CREATE TABLE IF NOT EXISTS onceload_customers_changes_kept (
 CREATE OR REPLACE VIEW onceload_customers_changes AS
 SELECT * EXCEPT (onceload_load) FROM onceload_customers_changes_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers');
 
-CREATE TABLE IF NOT EXISTS onceload_customers_tally_kept (
-  _action STRING,
-  counted BIGINT,
-  beaten BIGINT,
-  onceload_load BIGINT
-) USING DELTA;
-CREATE OR REPLACE VIEW onceload_customers_tally AS
-SELECT * EXCEPT (onceload_load) FROM onceload_customers_tally_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers');
-
 CREATE TABLE IF NOT EXISTS onceload_customers_intervals_kept (
   customer_id BIGINT,
   tier STRING,
@@ -75,6 +66,9 @@ CREATE TABLE IF NOT EXISTS onceload_customers_outdated_kept (
 ) USING DELTA;
 CREATE OR REPLACE VIEW onceload_customers_outdated AS
 SELECT * EXCEPT (onceload_load) FROM onceload_customers_outdated_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'customers');
+
+CREATE OR REPLACE VIEW onceload_customers_tally AS
+SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_customers_changes AS c GROUP BY _action;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW customers_typed AS

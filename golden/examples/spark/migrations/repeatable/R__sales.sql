@@ -2,20 +2,6 @@
 -- Makes the views of sales. Apply it after the numbered migrations, whenever it has changed.
 
 -- What a load has decided, kept until it is applied.
-CREATE TABLE IF NOT EXISTS onceload_sales_verdicts_kept (
-  _file_id BIGINT,
-  _file STRING,
-  _load_id BIGINT,
-  _old_status STRING,
-  _status STRING,
-  _read BOOLEAN,
-  _kept BOOLEAN,
-  _lost BOOLEAN,
-  onceload_load BIGINT
-) USING DELTA;
-CREATE OR REPLACE VIEW onceload_sales_verdicts AS
-SELECT * EXCEPT (onceload_load) FROM onceload_sales_verdicts_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales');
-
 CREATE TABLE IF NOT EXISTS onceload_sales_changes_kept (
   order_id STRING,
   order_ts TIMESTAMP_NTZ,
@@ -36,14 +22,26 @@ CREATE TABLE IF NOT EXISTS onceload_sales_changes_kept (
 CREATE OR REPLACE VIEW onceload_sales_changes AS
 SELECT * EXCEPT (onceload_load) FROM onceload_sales_changes_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales');
 
-CREATE TABLE IF NOT EXISTS onceload_sales_tally_kept (
-  _action STRING,
-  counted BIGINT,
-  beaten BIGINT,
-  onceload_load BIGINT
-) USING DELTA;
+-- What this load makes of each file. The table's rows stand only if their file is kept; it is lost if it was merged and is not.
+CREATE OR REPLACE VIEW onceload_sales_verdicts AS
+SELECT
+  *,
+  _status = 'merged' AND NOT _read AS _kept,
+  (_status <> 'merged' OR _read) AND (COALESCE(_old_status = 'merged', FALSE) OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status IN ('copied', 'decided')) > 0) AS _lost
+FROM (
+  SELECT
+    k.file_id AS _file_id,
+    k.path AS _file,
+    k.load_id AS _load_id,
+    k.old_status AS _old_status,
+    CASE WHEN k.status = 'pending' THEN 'merged' ELSE k.status END AS _status,
+    k.is_draft AND k.status NOT IN ('failed', 'withdrawn') AS _read
+    FROM onceload_known AS k
+    WHERE k.table_name = 'sales'
+) AS files;
+
 CREATE OR REPLACE VIEW onceload_sales_tally AS
-SELECT * EXCEPT (onceload_load) FROM onceload_sales_tally_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'sales');
+SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_sales_changes AS c GROUP BY _action;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW sales_typed AS

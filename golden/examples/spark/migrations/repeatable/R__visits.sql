@@ -44,14 +44,8 @@ CREATE TABLE IF NOT EXISTS onceload_visits_changes_kept (
 CREATE OR REPLACE VIEW onceload_visits_changes AS
 SELECT * EXCEPT (onceload_load) FROM onceload_visits_changes_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'visits');
 
-CREATE TABLE IF NOT EXISTS onceload_visits_tally_kept (
-  _action STRING,
-  counted BIGINT,
-  beaten BIGINT,
-  onceload_load BIGINT
-) USING DELTA;
 CREATE OR REPLACE VIEW onceload_visits_tally AS
-SELECT * EXCEPT (onceload_load) FROM onceload_visits_tally_kept WHERE onceload_load = (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'visits');
+SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW visits_typed AS
