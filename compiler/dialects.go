@@ -39,7 +39,7 @@ func (o *Output) checkClusters(d *dialect.Dialect, t *table.Table) {
 		if index.Kind == table.Cluster && d.ClusterKeys != nil && len(d.ClusterKeys(target.Columns, index.Columns)) < len(index.Columns) {
 			o.report(Diagnostic{
 				Place: t.At, Severity: Warning, Code: "cluster-keys", Message: "Delta Lake leaves out some columns of cluster_by",
-				Fix: "name at most four, all among the table's first 32 columns, and no boolean",
+				Fix: "name at most four, all among the table's first 32 columns, and none boolean or binary",
 			})
 		}
 	}

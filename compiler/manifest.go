@@ -24,12 +24,13 @@ func newManifest(in Input, project table.Project) manifest.Manifest {
 func manifestTable(t *table.Table) manifest.Table {
 	out := manifest.Table{
 		Name: t.Name, Schema: t.Schema, Spec: t.At.File, Description: t.Description, Write: string(t.Write),
-		Key: t.Key, OrderBy: t.OrderBy, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
+		Key: t.Key, OrderBy: t.OrderBy, Deletes: t.DeleteWhen != nil, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
 		StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests, Withheld: t.Withheld(),
 		Source: manifest.Source{
 			Glob: t.Source.Glob(), Format: t.Source.Format, Layout: t.Source.Layout, Fields: t.Fields(), Needs: t.Needs(),
 			Markers: t.Source.Markers, ReadyFile: t.Source.ReadyFile,
 			FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
+			EscapedNulls: t.Source.EscapedNulls(), DecimalComma: t.Source.Format == manifest.XLSX && t.Source.Decimal == ",",
 		},
 	}
 	for _, role := range t.Roles()[1:] {

@@ -21,7 +21,7 @@ func (a *app) rejectsCommand() *cobra.Command {
 	var examples uint
 	command := &cobra.Command{
 		Use:   "rejects TABLE",
-		Short: "Show quarantined rows, grouped by reason",
+		Short: "Show quarantined rows and blanked values, grouped by reason",
 		Example: `  onceload rejects sales
   onceload rejects sales --examples 20 --json`,
 		Args:              cobra.ExactArgs(1),
@@ -52,7 +52,11 @@ func (a *app) printRejects(t tableRejects) {
 		fmt.Fprintf(a.out, "%s has no quarantined rows\n", t.Table)
 	}
 	for _, reason := range t.Reasons {
-		fmt.Fprintf(a.out, "%s: %s\n", console.Count(reason.Rows, "row"), console.Printable(reason.Rule))
+		rows := console.Count(reason.Rows, "row")
+		if reason.Blanked {
+			rows += " loaded with the value blanked"
+		}
+		fmt.Fprintf(a.out, "%s: %s\n", rows, console.Printable(reason.Rule))
 		for _, e := range reason.Examples {
 			line := fmt.Sprintf("  %s, row %d", e.File, e.Row)
 			if e.Value != nil {

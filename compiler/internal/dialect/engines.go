@@ -16,7 +16,7 @@ var duckDB = &Dialect{
 	types: map[table.Kind]string{
 		table.String: "VARCHAR", table.Integer: "BIGINT", table.Decimal: "DECIMAL", table.Float: "DOUBLE",
 		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP", table.TimestampTZ: "TIMESTAMPTZ",
-		table.JSON: "JSON",
+		table.JSON: "JSON", table.Time: "TIME", table.Binary: "BLOB",
 	},
 	reserved: words(postgresWords, duckDBWords),
 	literal:  splitLiteral,
@@ -37,7 +37,7 @@ var postgres = &Dialect{
 	types: map[table.Kind]string{
 		table.String: "TEXT", table.Integer: "BIGINT", table.Decimal: "NUMERIC", table.Float: "DOUBLE PRECISION",
 		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP", table.TimestampTZ: "TIMESTAMPTZ",
-		table.JSON: "JSONB",
+		table.JSON: "JSONB", table.Time: "TIME", table.Binary: "BYTEA",
 	},
 	reserved: words(postgresWords),
 	literal:  escapedLiteral("E"),

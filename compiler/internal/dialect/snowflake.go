@@ -24,7 +24,7 @@ var snowflake = &Dialect{
 	types: map[table.Kind]string{
 		table.String: "VARCHAR", table.Integer: "BIGINT", table.Decimal: "NUMBER", table.Float: "FLOAT",
 		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP_NTZ", table.TimestampTZ: "TIMESTAMP_TZ",
-		table.JSON: "VARIANT",
+		table.JSON: "VARIANT", table.Time: "TIME", table.Binary: "BINARY",
 	},
 	// PostgreSQL's words too, since its parser checks this dialect's portable statements.
 	reserved: words(postgresWords, snowflakeWords),
@@ -53,6 +53,8 @@ func copyEncoding(t *table.Table) string {
 func copyObstacle(t *table.Table) string {
 	csv := t.Source.Format == manifest.CSV
 	switch {
+	case t.OnlyForReader() != "":
+		return "COPY cannot honour " + t.OnlyForReader()
 	case t.Source.ReadyFile != "":
 		return "COPY cannot wait for source.ready_file"
 	case t.FailOnNewField:

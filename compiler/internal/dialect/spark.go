@@ -21,8 +21,9 @@ var spark = &Dialect{
 	types: map[table.Kind]string{
 		table.String: "STRING", table.Integer: "BIGINT", table.Decimal: "DECIMAL", table.Float: "DOUBLE",
 		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP_NTZ", table.TimestampTZ: "TIMESTAMP",
-		// VARIANT would round long numbers, and cannot be compared.
-		table.JSON: "STRING",
+		table.Binary: "BINARY",
+		// VARIANT would round long numbers, and cannot be compared. Delta Lake has no TIME.
+		table.JSON: "STRING", table.Time: "STRING",
 	},
 	reserved: words(postgresWords, sparkWords),
 	quote:    "`",
@@ -35,10 +36,10 @@ var databricks = func() *Dialect {
 	return &d
 }()
 
-// liquidKeys keeps at most four columns, each of which has statistics: it is among the first 32, and no boolean.
+// liquidKeys keeps at most four columns, each of which has statistics: it is among the first 32, and neither boolean nor binary.
 func liquidKeys(stored, wanted []table.StoredColumn) []table.StoredColumn {
 	keys := slices.DeleteFunc(slices.Clone(wanted), func(c table.StoredColumn) bool {
-		return c.Type.Kind == table.Boolean || slices.IndexFunc(stored, func(s table.StoredColumn) bool { return s.ID == c.ID }) >= 32
+		return c.Type.Kind == table.Boolean || c.Type.Kind == table.Binary || slices.IndexFunc(stored, func(s table.StoredColumn) bool { return s.ID == c.ID }) >= 32
 	})
 	return keys[:min(len(keys), 4)]
 }

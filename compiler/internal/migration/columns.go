@@ -1,8 +1,11 @@
 package migration
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/plan/manifest"
@@ -73,14 +76,28 @@ func (p *TablePlan) addColumn(c table.Column) {
 	// Fields that raw has only just been given a column for are looked at when the migration runs.
 	oldFields := p.Old.Fields()
 	known := slices.ContainsFunc(p.New.FieldsOf(c), func(id table.FieldID) bool {
-		return slices.ContainsFunc(oldFields, func(f manifest.Field) bool { return f.Name == id.Name && f.AsJSON == id.AsJSON })
+		return slices.ContainsFunc(oldFields, func(f manifest.Field) bool { return table.IDOf(f) == id })
 	})
-	if known || c.FromPath != "" || c.Value != nil {
+	switch {
+	case !known && p.notInRaw(c):
+		change.Text += rereadFills
+	case known || c.FromPath != "" || c.Value != nil || c.Default != nil:
 		p.replay(change)
 		return
+	default:
+		change.Text += "; a replay fills it if earlier files had the field"
 	}
-	change.Text += "; a replay fills it if earlier files had the field"
 	p.add(change)
+}
+
+const rereadFills = "; replay --reread fills it for files already loaded"
+
+// notInRaw reports whether the column reads something new that raw keeps only once it is declared.
+func (p *TablePlan) notInRaw(c table.Column) bool {
+	return slices.ContainsFunc(p.New.FieldsOf(c), func(id table.FieldID) bool {
+		isOld := slices.ContainsFunc(p.Old.Fields(), func(f manifest.Field) bool { return table.IDOf(f) == id })
+		return !isOld && (id.AsBytes || strings.HasPrefix(id.Name, manifest.Beside))
+	})
 }
 
 func (p *TablePlan) compareColumn(old, c table.Column) {
@@ -102,6 +119,12 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 		{"from_path", old.FromPath, c.FromPath},
 		{"value", optional(old.Value, ""), optional(c.Value, "")},
 		{"format", quoted(old.Formats...), quoted(c.Formats...)},
+		{"concat", quoted(old.Concat...), quoted(c.Concat...)},
+		{"first_year", fmt.Sprint(cmp.Or(old.FirstYear, table.UsualFirstYear)), fmt.Sprint(cmp.Or(c.FirstYear, table.UsualFirstYear))},
+		{"clean", steps(old.Clean), steps(c.Clean)},
+		{"null_if", ownNulls(old), ownNulls(c)},
+		{"default", fallback(old), fallback(c)},
+		{"on_invalid", either(old.Blanks, "blank", "quarantine"), either(c.Blanks, "blank", "quarantine")},
 		{"round", fmt.Sprint(old.Round), fmt.Sprint(c.Round)},
 		{"accepted", quoted(old.Accepted...), quoted(c.Accepted...)},
 		{"min", old.Min, c.Min},
@@ -109,7 +132,7 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 	} {
 		if s.changed() {
 			s.key = fmt.Sprintf("%s of column %s", s.key, c.Name)
-			p.replay(p.columnChange(c, "reread", s.text()))
+			p.replay(p.columnChange(c, "reread", s.text()+either(p.notInRaw(c), rereadFills, "")))
 		}
 	}
 	if old.PII != c.PII {
@@ -124,6 +147,28 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 	if old.Description != c.Description {
 		p.add(p.columnChange(c, "describe", "change the description of column "+c.Name))
 	}
+}
+
+func steps(clean []table.CleanStep) string {
+	var spelled []string
+	for _, step := range clean {
+		spelled = append(spelled, step.String())
+	}
+	return list(spelled)
+}
+
+func ownNulls(c table.Column) string {
+	if c.NullIf == nil {
+		return ""
+	}
+	return cmp.Or(quoted(*c.NullIf...), "[]")
+}
+
+func fallback(c table.Column) string {
+	if c.Default == nil {
+		return ""
+	}
+	return strconv.Quote(*c.Default)
 }
 
 // sourceFields passes over the field that a rename adds, since the old one is still read.

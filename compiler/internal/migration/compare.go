@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 func compareTable(old, t *table.Table) TablePlan {
@@ -117,6 +118,9 @@ func deleteRule(t *table.Table) string {
 	if t.DeleteWhen == nil {
 		return ""
 	}
+	if present := t.DeleteWhen.Present; present != nil {
+		return strings.Join(t.DeleteWhen.Fields, " or ") + either(*present, " present", " absent")
+	}
 	values := strings.Split(strings.ToLower(strings.Join(t.DeleteWhen.In, "\x00")), "\x00")
 	slices.Sort(values)
 	return strings.Join(t.DeleteWhen.Fields, " or ") + " in " + quoted(slices.Compact(values)...)
@@ -207,6 +211,16 @@ func (p *TablePlan) compareSource() {
 		{"source.skip_rows", optional(old.SkipRows, ""), optional(now.SkipRows, "")},
 		{"source.encoding", old.Encoding, now.Encoding},
 		{"source.records", old.Records, now.Records},
+		{"source.sheet", old.Sheet, now.Sheet},
+		{"source.compression", string(old.Compression), string(now.Compression)},
+		{"source.escape", old.Escape, now.Escape},
+		{"source.comment", old.Comment, now.Comment},
+		{"source.trailing_delimiter", fmt.Sprint(old.TrailingDelimiter), fmt.Sprint(now.TrailingDelimiter)},
+		{"source.skip_footer", fmt.Sprint(old.SkipFooter), fmt.Sprint(now.SkipFooter)},
+		{"source.footer_starts", old.FooterStarts, now.FooterStarts},
+		{"source.short_rows", either(old.PadShortRows, "pad", "quarantine"), either(now.PadShortRows, "pad", "quarantine")},
+		{"the escaped spellings of NULL", quoted(old.EscapedNulls()...), quoted(now.EscapedNulls()...)},
+		{"the decimal mark of numeric cells", either(now.Format == manifest.XLSX, old.Decimal, now.Decimal), now.Decimal},
 	} {
 		if s.changed() {
 			p.add(Change{Text: s.text() + "; replay --reread applies it to files already loaded"})

@@ -68,6 +68,9 @@ func (r Retype) OnlyPrecision() bool {
 	return old.Kind == table.Decimal && now.Holds(old) && now.Scale == old.Scale
 }
 
+// Blanks reports whether a value that does not fit becomes NULL.
+func (r Retype) Blanks() bool { return r.Converted != nil && r.Converted.To.Spec.Blanks }
+
 // Result is the column once it is retyped.
 func (r Retype) Result() ColumnState {
 	return ColumnState{r.Column.Table, r.Column.Spec.Name, r.Column.Type}
@@ -179,7 +182,7 @@ func (a *Alteration) checkFit(plan migration.TablePlan, old StoredTable) {
 	for _, c := range a.now.columns {
 		stored, exists := old.Columns.find(c.Spec.StoredID())
 		fit := Fit{Table: old.Name, Column: stored.Name, LiveOnly: old.Role == table.Versions}
-		if slices.Contains(plan.Converted, c.Spec.Tag) && c.Type.Kind != table.String {
+		if slices.Contains(plan.Converted, c.Spec.Tag) && c.Type.Kind != table.String && !c.Spec.Blanks {
 			fit.Problem = fmt.Sprintf(" stored values of %s.%s do not fit %s", old.Bare, stored.Spec.Name, c.Type)
 			fit.WayOut = "mend or unload them, or choose another type and run generate --base with the deployed commit"
 			fit.Converted = &Conversion{stored, c}
@@ -277,10 +280,10 @@ func spareName(n int) string { return fmt.Sprintf("%sspare_%d", table.OwnPrefix,
 // alterFields moves values between raw's own columns and _extra, so that raw loses nothing either way.
 func (a *Alteration) alterFields(out *AlteredTable) {
 	has := func(fields Fields, f Field) bool {
-		return slices.ContainsFunc(fields, func(other Field) bool { return other.Path == f.Path && other.AsJSON == f.AsJSON })
+		return slices.ContainsFunc(fields, func(other Field) bool { return other.id() == f.id() })
 	}
 	for _, f := range a.old.fields {
-		if !has(a.now.fields, f) && !f.AsJSON {
+		if !has(a.now.fields, f) && !f.AsJSON && f.Range == nil {
 			f.Table = a.now.raw
 			out.Retired = append(out.Retired, f)
 		}

@@ -76,10 +76,32 @@ func (c *Column) Parsed() bool { return c.Type.Kind != table.String && c.Spec.Va
 
 // Delivered names the text that the value was read from.
 func (c *Column) Delivered() string {
-	if !c.Parsed() {
+	if !c.Parsed() && !c.Mended() {
 		return c.Name
 	}
 	return c.companion("_text")
+}
+
+// Mended reports whether the column can hold something other than what was read.
+func (c *Column) Mended() bool { return c.Spec.Default != nil || c.Spec.Blanks }
+
+// Read names the value as it was read, which the rules are about.
+func (c *Column) Read() string {
+	switch {
+	case !c.Mended():
+		return c.Name
+	case c.Parsed():
+		return c.companion("_read")
+	}
+	return c.Delivered()
+}
+
+// Default is the value that takes the place of NULL, if there is one.
+func (c *Column) Default() (string, error) {
+	if c.Spec.Default == nil {
+		return "", nil
+	}
+	return c.literal(*c.Spec.Default)
 }
 
 // Spelled names that text in the standard spelling, in which a path's is recorded.
@@ -98,24 +120,37 @@ func (c *Column) companion(suffix string) string {
 	return name
 }
 
-// FieldText is one raw column on its way to a declared column.
-type FieldText struct {
-	Name    string
+// Cleaning is a piece of text on its way to a column.
+type Cleaning struct {
+	Text    string
+	Steps   []table.CleanStep
 	Trimmed bool
 	NullIf  []string
 }
 
-// Field says how the column reads one of its Fields.
-func (c *Column) Field(name string) FieldText {
-	text := FieldText{Name: name, Trimmed: c.Parsed()}
-	for _, spelling := range c.m.Source.NullIf {
-		if text.Trimmed {
+// Cleaning takes text through the column's steps and its spellings of NULL.
+func (c *Column) Cleaning(text string) Cleaning {
+	cleaning := Cleaning{Text: text, Steps: c.Spec.Clean, Trimmed: c.Parsed()}
+	for _, spelling := range c.m.NullSpellings(c.Spec) {
+		if cleaning.Trimmed {
 			spelling = strings.Trim(spelling, " ")
 		}
-		text.NullIf = append(text.NullIf, c.m.r.dialect.Literal(spelling))
+		cleaning.NullIf = append(cleaning.NullIf, c.m.r.dialect.Literal(spelling))
 	}
-	return text
+	return cleaning
 }
+
+// WithoutSteps is for text that is only part of a value, or has been through them.
+func (c Cleaning) WithoutSteps() Cleaning {
+	c.Steps = nil
+	return c
+}
+
+// Cleans reports whether the column has steps or spellings of NULL of its own.
+func (c *Column) Cleans() bool { return len(c.Spec.Clean) > 0 || c.Spec.NullIf != nil }
+
+// Encoded reports whether a path has the value percent-encoded.
+func (c *Column) Encoded() bool { return c.m.Source.IsEncoded(c.Spec.FromPath) }
 
 // Reading is a piece of text and how to read it as a column's type.
 type Reading struct {
@@ -123,10 +158,18 @@ type Reading struct {
 	Type  table.Type
 	Round bool
 	Zone  string
-	// Number and Formats are the source's own spellings, if it has any.
+	// Encoding, Number and Formats are the source's own spellings, if it has any.
+	Encoding      string
 	Number        *NumberSpelling
 	Formats       []table.TimeFormat
+	FirstYear     int
 	TakesStandard bool
+}
+
+// In narrows the reading to one of its formats.
+func (r Reading) In(format table.TimeFormat) Reading {
+	r.Formats = []table.TimeFormat{format}
+	return r
 }
 
 // NumberSpelling is a source's way of writing numbers.
@@ -138,7 +181,11 @@ func (c *Column) Standard(text string) Reading { return Reading{Text: text, Type
 // Reading reads text that is spelled as the source spells it.
 func (c *Column) Reading(text string) Reading {
 	source := c.m.Source
-	reading := Reading{Text: text, Type: c.Type, Round: c.Spec.Round, Zone: source.Timezone, TakesStandard: true}
+	reading := Reading{Text: text, Type: c.Type, Round: c.Spec.Round, Zone: source.Timezone, FirstYear: c.Spec.FirstYear, TakesStandard: true}
+	if len(c.Spec.Formats) > 0 && !c.Type.TakesTimeFormats() {
+		reading.Encoding, reading.TakesStandard = c.Spec.Formats[0], false
+		return reading
+	}
 	if c.Type.IsNumber() && (source.Decimal != "." || source.Thousands != "") && !c.FromPath() {
 		reading.Number = &NumberSpelling{source.NumberPattern(), source.Thousands, source.Decimal}
 	}
@@ -153,7 +200,7 @@ func (c *Column) Reading(text string) Reading {
 // Respelled reports whether the source has its own spelling for the column's values.
 func (c *Column) Respelled() bool {
 	reading := c.Reading("")
-	return c.Parsed() && (reading.Number != nil || len(reading.Formats) > 0)
+	return c.Parsed() && (reading.Number != nil || len(c.Spec.Formats) > 0)
 }
 
 // Constant is the column's fixed value, if it has one.
@@ -177,35 +224,4 @@ func (r *Renderer) literals(values []string) string {
 		quoted[i] = r.dialect.Literal(value)
 	}
 	return strings.Join(quoted, ", ")
-}
-
-// Field is a column of the raw table.
-type Field struct {
-	// Bare is Name without its quotes.
-	Table, Name, Bare string
-	Path              string
-	AsJSON            bool
-	// Record is the JSON text to take the field from.
-	Record string
-}
-
-// Fields is a list of raw columns.
-type Fields []Field
-
-// Names lists the quoted names.
-func (fields Fields) Names() []string {
-	return mapped(fields, func(f Field) string { return f.Name })
-}
-
-// In is the field as found in a record.
-func (f Field) In(record string) Field {
-	f.Record = record
-	return f
-}
-
-// Steps splits the field's path at its dots.
-func (f Field) Steps() []string { return strings.Split(f.Path, ".") }
-
-func (m *model) field(id table.FieldID) Field {
-	return m.fields[slices.IndexFunc(m.fields, func(f Field) bool { return f.Path == id.Name && f.AsJSON == id.AsJSON })]
 }

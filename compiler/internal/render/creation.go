@@ -49,6 +49,8 @@ type Upgrade struct {
 	Paths              *Paths
 	Snapshots, Folders bool
 	Said               []Said
+	// DecodesPaths and SaysUTC are set if the first layout's release read some paths, or some times, in another way.
+	DecodesPaths, SaysUTC bool
 }
 
 // Said is a stored column that holds what the path in the column File said.
@@ -62,6 +64,10 @@ func (m *model) upgrade() Upgrade {
 	if columns := m.fromPaths(); len(columns) > 0 {
 		u.Paths = &Paths{Files: m.r.own("files"), Name: m.name, Columns: columns}
 	}
+	u.DecodesPaths = slices.ContainsFunc(m.fromPaths(), (*Column).Encoded)
+	u.SaysUTC = m.Source.Timezone != "UTC" && slices.ContainsFunc(m.columns, func(c *Column) bool {
+		return c.Type.Kind == table.TimestampTZ && slices.ContainsFunc(c.Reading("").Formats, func(f table.TimeFormat) bool { return f.SaysUTC })
+	})
 	for _, stored := range u.Stored {
 		for _, c := range m.fromPaths() {
 			if column, has := stored.Columns.find(c.Spec.StoredID()); has && stored.Role.ForReaders() {

@@ -60,9 +60,7 @@ func (r *Renderer) model(spec *table.Table) *model {
 		typed: name(table.Typed), dedup: name(table.Dedup), plan: name(table.Plan),
 		lineage: Lineage{quote(l.File), quote(l.Row), quote(l.LoadID), quote(l.LoadedAt), quote(l.Checksum)},
 	}
-	for _, f := range spec.Fields() {
-		m.fields = append(m.fields, Field{Table: m.raw, Name: quote(f.Column), Bare: f.Column, Path: f.Name, AsJSON: f.AsJSON})
-	}
+	m.fields = m.newFields()
 	for _, c := range spec.Columns {
 		m.columns = append(m.columns, m.newColumn(c))
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"text/template"
@@ -23,6 +24,8 @@ func (r *Renderer) operations() template.FuncMap {
 		"origin":     origin,
 		"differs":    pair("differs"),
 		"contains":   pair("contains"),
+		"matches":    pair("matches"),
+		"function":   r.function,
 		"file_range": pair("file_range"),
 		"replay_if":  pair("replay_if"),
 		"parameter":  func(n int) (string, error) { return r.set.Include("parameter", n) },
@@ -64,6 +67,25 @@ func (r *Renderer) onlyFor(name string) (string, error) {
 	}
 	return layout.Mark(name).Spelled(), nil
 }
+
+// Function is the head of a function that is written once for all dialects.
+type Function struct {
+	Name, Returns string
+	Parameters    WorkColumns
+}
+
+// function takes each parameter as its name, or as its name and kind if it is not text.
+func (r *Renderer) function(name string, returns table.Kind, parameters ...string) (string, error) {
+	f := Function{Name: r.own(name), Returns: r.dialect.Type(table.Type{Kind: returns, Precision: 38})}
+	for _, parameter := range parameters {
+		name, kind, _ := strings.Cut(parameter, " ")
+		f.Parameters = append(f.Parameters, WorkColumn{name, r.typeOf(cmp.Or(table.Kind(kind), table.String))})
+	}
+	return r.set.Include("function", f)
+}
+
+// Definitions lists the parameters with their types.
+func (f Function) Definitions() []string { return Work{Columns: f.Parameters}.Definitions() }
 
 // match is a table, and how its rows meet those of a source.
 type match struct{ Keyword, Table, Source, On, Set string }

@@ -16,12 +16,14 @@ type Reader struct {
 	Needs           []manifest.Spelling
 	Books           Books
 	Personal        bool
+	// Obstacle is a part of the spec that only onceload's reader honours.
+	Obstacle string
 	// Staging is set for an engine that reads a stage.
 	Staging *Staging
 }
 
 func (m *model) newReader(b Books) Reader {
-	r := Reader{File: m.At.File, Name: m.name, Raw: m.raw, Source: m.Source, Fields: m.fields, Books: b, Personal: m.HasPII()}
+	r := Reader{File: m.At.File, Name: m.name, Raw: m.raw, Source: m.Source, Fields: m.fields, Books: b, Personal: m.HasPII(), Obstacle: m.OnlyForReader()}
 	r.Needs = m.source().Spellings(m.r.dialect.Stage != nil)
 	if m.r.dialect.Stage != nil {
 		r.Staging = m.staging()

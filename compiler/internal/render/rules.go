@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,22 +15,31 @@ const maxKeyBytes = 2000
 
 // MaxBytes is the longest value that a text key may have, or 0.
 func (c *Column) MaxBytes() int {
-	if c.Type.Kind != table.String || !c.m.inKey(c) {
+	long := c.m.key.without(func(k *Column) bool { return k.Type.Kind != table.String && k.Type.Kind != table.Binary })
+	if !slices.Contains(long, c) || c.Type.Kind == table.Binary && c.Spec.Value != nil {
 		return 0
 	}
-	return maxKeyBytes / len(c.m.key.without(func(k *Column) bool { return k.Type.Kind != table.String }))
+	return maxKeyBytes / len(long)
 }
+
+// MayBeRounded reports whether the column is a key that a spreadsheet may have rounded.
+func (c *Column) MayBeRounded() bool { return c.m.MayBeRounded(c.Spec) }
 
 // Placeholder reports whether the column could take Debezium's placeholder for a value.
 func (c *Column) Placeholder() bool {
 	spec := c.m.Table
-	events := c.m.changeFeed || spec.Source.Format != manifest.CSV && spec.Keyed()
+	events := c.m.changeFeed || spec.Source.Format.Nests() && spec.Keyed()
 	return events && len(c.Fields) > 0 && (c.Type.Kind == table.String || c.Type.Kind == table.JSON)
 }
 
 // MayBeBase64 reports whether quoted digits could be the bytes of a number rather than the number.
 func (c *Column) MayBeBase64() bool {
-	return c.Type.IsNumber() && len(c.Fields) > 0 && c.m.changeFeed && !c.m.Source.QuotedNumbers
+	return c.Type.IsNumber() && len(c.Fields) > 0 && c.m.changeFeed && !c.m.Source.QuotedNumbers && !c.Spec.Encoded(table.UnscaledBase64)
+}
+
+// MayBeNumber reports whether digits could be a JSON number rather than the base64 that the column expects.
+func (c *Column) MayBeNumber() bool {
+	return c.Spec.Encoded(table.UnscaledBase64) && len(c.Fields) > 0 && c.m.Source.Format == manifest.JSON
 }
 
 // Paths lists the column's source fields.
@@ -66,6 +76,24 @@ func (c *Column) bound(value string) (string, error) {
 	return c.literal(value)
 }
 
+// Limits is the condition that a value of the column's type must also meet, if there is one.
+func (c *Column) Limits() (string, error) {
+	var conditions []string
+	accepted, errAccepted := c.Accepted()
+	least, errMin := c.Min()
+	most, errMax := c.Max()
+	if len(accepted) > 0 {
+		conditions = append(conditions, c.Read()+" IN ("+strings.Join(accepted, ", ")+")")
+	}
+	if least != "" {
+		conditions = append(conditions, c.Read()+" >= "+least)
+	}
+	if most != "" {
+		conditions = append(conditions, c.Read()+" <= "+most)
+	}
+	return strings.Join(conditions, " AND "), errors.Join(errAccepted, errMin, errMax)
+}
+
 // Reason is the text that a row is quarantined with.
 func (c *Column) Reason(rule string) string { return c.m.r.dialect.Literal(c.Spec.Name + " " + rule) }
 
@@ -92,11 +120,13 @@ func (m *model) showsPII(c *Column) bool {
 // Complaint says that text is not of the column's type, and which spec key would mend that.
 func (c *Column) Complaint() string {
 	source := c.m.Source
-	separators := "for separators set source.decimal and source.thousands"
-	if c.m.changeFeed {
-		separators = "for base64 set the connector's decimal.handling.mode to string"
+	separators := "for separators set source.decimal and source.thousands, and for signs clean"
+	if c.Spec.Encoded(table.UnscaledBase64) {
+		separators = "it is read as unscaled_base64"
+	} else if c.m.changeFeed {
+		separators = "for base64 set format: unscaled_base64, or the connector's decimal.handling.mode to string"
 	} else if source.Decimal != "." || source.Thousands != "" {
-		separators = "check source.decimal and source.thousands"
+		separators = "check source.decimal and source.thousands, and for signs set clean"
 	}
 	switch c.Type.Kind {
 	case table.Integer:
@@ -112,9 +142,17 @@ func (c *Column) Complaint() string {
 		return "is not true/false, t/f, yes/no, y/n or 1/0"
 	case table.JSON:
 		return "is not valid JSON"
+	case table.Binary:
+		if len(c.Spec.Formats) > 0 {
+			return "is not base64"
+		}
+		return "is not hex (for base64 set format)"
 	}
 	if len(c.Spec.Formats) > 0 {
 		return fmt.Sprintf("is not a %s in the format %s", c.Type, strings.Join(c.Spec.Formats, " or "))
+	}
+	if c.Type.Kind == table.Time {
+		return "is not a time (for spellings other than 09:30:00 set format)"
 	}
 	return fmt.Sprintf("is not a %s (for spellings other than 2025-01-31 set format)", c.Type)
 }

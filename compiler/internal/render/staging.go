@@ -35,7 +35,8 @@ type Selection struct {
 	Location, Folders, Pattern string
 	// Regexp matches a path under the stage exactly, and Except the markers among those.
 	Regexp, Except string
-	SkipsHidden    bool
+	// Hidden matches the paths that wildcards skip, unless the glob names such a file itself.
+	Hidden string
 }
 
 // stage is in the staging schema, unless the settings name another.
@@ -50,17 +51,20 @@ func (r *Renderer) stage() string {
 var (
 	plainFolders = regexp.MustCompile(`^([A-Za-z0-9_][A-Za-z0-9_=.]*(-[A-Za-z0-9_=.]+)*/)*`)
 	jsonLines    = regexp.MustCompile(`(?i)[.](jsonl|ndjson|jsonlines)([.]gz|[.]zst|[*]|\{[,.gzst]*\})?$`)
-	hiddenPart   = regexp.MustCompile(`(^|/)([.]|~[$])`)
 )
 
 func (r *Renderer) selection(glob string) Selection {
 	folders := plainFolders.FindString(glob)
+	hidden := "(^|/)(" + manifest.HiddenNames + ")(/|$)"
+	if slices.ContainsFunc(strings.Split(glob, "/"), manifest.NamesHidden) {
+		hidden = ""
+	}
 	return Selection{
-		Location:    "@" + r.stage() + "/" + folders,
-		Folders:     folders,
-		Pattern:     ".*" + strings.TrimSuffix(table.GlobPattern(glob[len(folders):], "").Regexp[1:], "$"),
-		Regexp:      table.GlobPattern(glob, "").Regexp,
-		SkipsHidden: !hiddenPart.MatchString(glob),
+		Location: "@" + r.stage() + "/" + folders,
+		Folders:  folders,
+		Pattern:  ".*" + strings.TrimSuffix(table.GlobPattern(glob[len(folders):], "").Regexp[1:], "$"),
+		Regexp:   table.GlobPattern(glob, "").Regexp,
+		Hidden:   hidden,
 	}
 }
 
@@ -135,6 +139,16 @@ func (s *Staging) FieldNames() string {
 		names[i] = f.Path
 	}
 	return s.m.r.literals(names)
+}
+
+// LooseNames lists the declared fields as rows of their name and its loose spelling.
+func (s *Staging) LooseNames() (rows []string) {
+	for _, f := range s.m.fields {
+		if f.Near {
+			rows = append(rows, "("+s.m.r.literals([]string{f.Path, f.Loose()})+")")
+		}
+	}
+	return rows
 }
 
 // walk is a function applied once for each step of a path.

@@ -21,10 +21,12 @@ type View struct {
 const workRole table.Role = "_work"
 
 // viewRoles is in the order of creation.
-var viewRoles = []table.Role{table.Typed, table.Plan, table.Dedup, table.Masked, table.Bookmark}
+var viewRoles = []table.Role{table.Typed, table.Plan, table.Dedup, table.Masked, table.Bookmark, table.Blanked}
 
 // inPipeline views read each other with SELECT *, so they change together.
-func inPipeline(role table.Role) bool { return role != table.Masked && role != table.Bookmark }
+func inPipeline(role table.Role) bool {
+	return role != table.Masked && role != table.Bookmark && role != table.Blanked
+}
 
 func (m *model) views() ([]View, error) {
 	roles := slices.DeleteFunc(slices.Clone(viewRoles), func(role table.Role) bool { return !slices.Contains(m.Roles(), role) })
@@ -55,6 +57,8 @@ func (m *model) view(role table.Role) ([]layout.Statement, error) {
 		return set.Statements(template, PlanView{name, verdicts, m.SnapshotAt != ""})
 	case table.Dedup:
 		return set.Statements(template, m.dedupView())
+	case table.Blanked:
+		return set.Statements(template, m.blankedView(name))
 	case table.Masked:
 		return set.Statements(template, MaskedView{name, m.target, m.columns, m.lineage, m.SoftDeletes})
 	case table.Bookmark:
@@ -82,20 +86,40 @@ type TypedView struct {
 	Deletes           *DeleteRule
 	// ReadsRecord is set if a rule looks at the record as delivered.
 	ReadsRecord bool
+	// Rejects is set for the view of blanked values, which reads every loaded file.
+	Rejects string
+}
+
+// Mended lists the columns that have a default, or whose bad values are blanked.
+func (v TypedView) Mended() Columns {
+	return v.Columns.without(func(c *Column) bool { return !c.Mended() })
+}
+
+func (m *model) blankedView(name string) TypedView {
+	v := m.typedView()
+	v.View, v.Rejects, v.ReadsRecord = name, m.rejects, false
+	v.Columns = m.columns.without(func(c *Column) bool { return !c.Spec.Blanks })
+	return v
 }
 
 func (m *model) typedView() TypedView {
 	return TypedView{
 		View: m.typed, Name: m.name, Raw: m.raw, Columns: m.columns, FromPaths: m.fromPaths(), Checksum: m.checksum,
 		Identity: m.identity(), Payload: m.columns.without(m.identifies), Deletes: m.deleteRule(),
-		ReadsRecord: slices.ContainsFunc(m.columns, (*Column).MayBeBase64),
+		ReadsRecord: slices.ContainsFunc(m.columns, func(c *Column) bool { return c.MayBeBase64() || c.MayBeNumber() }),
 	}
 }
 
 // DeleteRule is the expressions that can hold the delete marker, and the markers.
 type DeleteRule struct {
 	Texts, Values []string
+	// Presence is IS NULL or IS NOT NULL for a rule without Values. NullIf is then the source's.
+	Presence string
+	NullIf   []string
 }
+
+// Cleaning takes one of the Texts through the source's spellings of NULL.
+func (r DeleteRule) Cleaning(text string) Cleaning { return Cleaning{Text: text, NullIf: r.NullIf} }
 
 // deleteRule lists the markers in lower case, and as an engine that lowers only ASCII would give them.
 func (m *model) deleteRule() *DeleteRule {
@@ -109,6 +133,12 @@ func (m *model) deleteRule() *DeleteRule {
 	for _, c := range m.fromPaths() {
 		if slices.Contains(m.DeleteWhen.Fields, c.Spec.Name) {
 			rule.Texts = append(rule.Texts, "f."+c.PathAlias())
+		}
+	}
+	if present := m.DeleteWhen.Present; present != nil {
+		rule.NullIf = mapped(m.NullSpellings(table.Column{}), m.r.dialect.Literal)
+		if rule.Presence = "IS NULL"; *present {
+			rule.Presence = "IS NOT NULL"
 		}
 	}
 	asciiLower := func(r rune) rune {

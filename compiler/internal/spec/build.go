@@ -70,14 +70,14 @@ func (d *draft) build() {
 	d.buildLineage()
 	d.buildOptions()
 	d.buildColumnLists()
+	d.checkDeciders()
 	d.buildTests()
 }
 
 func (d *draft) buildOptions() {
 	t := &d.table
-	if when := d.deleteWhen; when.ok() {
-		d.checkFieldPaths(when.v.field.v...)
-		t.DeleteWhen = &table.DeleteWhen{Fields: values(when.v.field), In: values(when.v.in)}
+	if d.deleteWhen.ok() {
+		d.buildDeleteWhen(d.deleteWhen.v)
 	}
 	t.SoftDeletes, t.History, t.Adopt = d.deletes.v == "soft", d.history.v, d.adopt.v
 	t.FolderSnapshots, t.AllowEmpty = d.snapshot.v == "folder", d.allowEmpty.v
@@ -87,6 +87,19 @@ func (d *draft) buildOptions() {
 	}
 	t.FailOnNewField = d.onNew.v == "fail"
 	t.FailOnMissingField = d.onGap.v == "fail" || !d.onGap.given() && t.Source.Format != manifest.JSON
+}
+
+func (d *draft) buildDeleteWhen(when deleteKeys) {
+	d.checkFields(slices.DeleteFunc(slices.Clone(when.field.v), func(name opt[string]) bool { return d.column(name.v) != nil }))
+	d.table.DeleteWhen = &table.DeleteWhen{Fields: values(when.field), In: values(when.in)}
+	switch {
+	case when.in.given() && when.present.given():
+		d.conflict(when.present.key, "delete_when has one test, and this has both in and present", "keep one of them")
+	case when.present.given():
+		d.table.DeleteWhen.Present = &when.present.v
+	case !when.in.given():
+		d.missing(d.deleteWhen.at, "in", problemf(codeMissingKey, `delete_when needs "in" or "present"`).fixf("add a line such as in: [d]"))
+	}
 }
 
 func (d *draft) buildLineage() {

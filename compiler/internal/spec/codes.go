@@ -42,6 +42,7 @@ const (
 	codeFormatMismatch  code = "format-mismatch"
 	codeLandingInPath   code = "landing-in-path"
 	codeShortRetention  code = "short-retention"
+	codeBeforeImage     code = "before-image"
 )
 
 var (
@@ -54,6 +55,6 @@ var (
 	warningCodes = []code{
 		codeFloatKey, codeNoOrder, codeArrivalOrder, codeTextOrder, codeOrderInKey, codeOrderMarkers,
 		codePartialChecksum, codeAmbiguousFormat, codeUnusedTimezone, codeFormatMismatch, codeLandingInPath,
-		codeShortRetention,
+		codeShortRetention, codeBeforeImage,
 	}
 )

@@ -7,6 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // columnList is a list of columns that knows the shorter ways in which other tools write one.
@@ -94,11 +95,15 @@ func (d *draft) buildColumns() {
 }
 
 func (d *draft) buildColumn(c *columnKeys) table.Column {
-	origins := slices.DeleteFunc([]*node{c.from.key, c.fromPath.key, c.value.key}, func(key *node) bool { return key == nil })
+	origins := slices.DeleteFunc([]*node{c.from.key, c.concat.key, c.fromPath.key, c.value.key}, func(key *node) bool { return key == nil })
 	if len(origins) > 1 && !c.from.bad && !c.fromPath.bad && !c.value.bad {
 		d.conflict(origins[1], "a column has one origin, and this has both "+origins[0].text+" and "+origins[1].text, "keep one of them")
 	}
-	d.checkFieldPaths(c.from.v...)
+	if len(origins) == 0 && d.table.Source.Format == manifest.Fixed && c.name.ok() {
+		d.fail(c.name.at, problemf(codeMissingKey, "a column of a fixed-width file needs its place in the line").fixf("add its characters, counted from 1, as from: 11-18"))
+	}
+	d.refuseRepeats(c.concat)
+	d.checkFields(slices.Concat(c.from.v, c.concat.v))
 	d.checkFromPath(c.fromPath)
 	column := table.Column{
 		Name:        c.name.v,
@@ -106,14 +111,16 @@ func (d *draft) buildColumn(c *columnKeys) table.Column {
 		Required:    c.required.v,
 		Description: strings.TrimSpace(c.description.v),
 		From:        values(c.from),
+		Concat:      values(c.concat),
 		FromPath:    c.fromPath.v,
-		Formats:     values(c.formats),
 		Round:       c.round.v,
 		PII:         c.pii.v,
 		FormerNames: values(c.renamedFrom),
 	}
 	if c.typ.ok() {
 		d.dropForType(c)
+		d.buildFormats(c, &column)
+		d.buildCleaning(c, &column)
 		d.buildValues(c, &column)
 	}
 	return column
@@ -122,10 +129,9 @@ func (d *draft) buildColumn(c *columnKeys) table.Column {
 func (d *draft) dropForType(c *columnKeys) {
 	t := c.typ.v
 	why := "to the type " + t.String()
-	dropIf(d, !t.IsTime(), &c.formats, why, "remove it; it is for dates and times, and numbers take source.decimal and source.thousands")
 	dropIf(d, t.Kind != table.Decimal && c.round.v, &c.round, why, "remove it, or make the column a decimal")
 	dropIf(d, t.Kind == table.JSON, &c.accepted, why, "remove it")
-	if !t.IsNumber() && !t.IsTime() {
+	if !t.IsNumber() && !t.TakesTimeFormats() {
 		const fix = "remove it; it is for numbers, dates and times"
 		drop(d, &c.min, why, fix)
 		drop(d, &c.max, why, fix)
@@ -146,6 +152,9 @@ func (d *draft) buildValues(c *columnKeys, column *table.Column) {
 	if c.value.ok() {
 		column.Value = new(spell(c.value))
 	}
+	if c.fallback.ok() {
+		column.Default = new(spell(c.fallback))
+	}
 	for _, item := range c.accepted.v {
 		column.Accepted = append(column.Accepted, spell(item))
 	}
@@ -153,4 +162,12 @@ func (d *draft) buildValues(c *columnKeys, column *table.Column) {
 	if column.Min != "" && column.Max != "" && exceeds(column.Min, column.Max, column.Type) {
 		d.conflict(c.min.at, "min is greater than max, so every value would be quarantined", "swap them")
 	}
+	if column.Default != nil && breaksRules(*column.Default, *column) {
+		d.conflict(c.fallback.at, "the default breaks the column's own accepted, min or max", "change one of them")
+	}
+}
+
+func breaksRules(value string, c table.Column) bool {
+	return len(c.Accepted) > 0 && !slices.Contains(c.Accepted, value) ||
+		c.Min != "" && exceeds(c.Min, value, c.Type) || c.Max != "" && exceeds(value, c.Max, c.Type)
 }

@@ -21,7 +21,8 @@ var (
 	fields        = someOf(fieldName).seeingNull()
 	literals      = someOf(literal)
 	nullSpellings = listOf(nullSpelling)
-	timeFormats   = someOf(timeFormat)
+	valueFormats  = someOf(valueFormat)
+	cleanSteps    = listOf(cleanStep)
 	silenceShape  = listOf(warningCode)
 
 	writeShape = oneOf([]table.Write{table.Upsert, table.Append, table.Overwrite}, map[string]table.Write{
@@ -29,7 +30,10 @@ var (
 		"replace": table.Overwrite, "truncate": table.Overwrite, "full": table.Overwrite, "fullrefresh": table.Overwrite,
 		"snapshot": table.Overwrite,
 	})
-	formatShape = oneOf([]manifest.Format{manifest.CSV, manifest.JSON, manifest.Parquet}, formatsByExtension)
+	formatShape = oneOf(manifest.Formats, formatHints)
+	packing     = oneOf([]manifest.Compression{manifest.Gzip, manifest.Zstd, manifest.Bzip2, manifest.XZ, manifest.Zip, manifest.Unpacked}, manifest.CompressionsByExtension)
+	shortRows   = oneOf([]string{"quarantine", "pad"}, map[string]string{"fill": "pad", "reject": "quarantine"})
+	onInvalid   = oneOf([]string{"quarantine", "blank"}, map[string]string{"nullify": "blank", "ignore": "blank", "coerce": "blank", "reject": "quarantine"})
 	deletesMode = oneOf([]string{"hard", "soft"}, nil)
 	snapshotOf  = oneOf([]string{"file", "folder"}, map[string]string{"directory": "folder", "dir": "folder"})
 	driftAction = oneOf([]string{"warn", "fail"}, map[string]string{"error": "fail", "ignore": "warn", "warning": "warn"})
@@ -103,10 +107,12 @@ func (s *specKeys) inheritable() []key {
 type sourceKeys struct {
 	path, markers, readyFile, records, encoding opt[string]
 	delimiter, quote, decimal, thousands        opt[string]
-	timezone                                    opt[string]
+	timezone, sheet, escape, comment            opt[string]
+	footerStarts, shortRows                     opt[string]
+	compression                                 opt[manifest.Compression]
 	format                                      opt[manifest.Format]
-	header, quotedNumbers                       opt[bool]
-	skipRows                                    opt[int]
+	header, quotedNumbers, trailingDelimiter    opt[bool]
+	skipRows, skipFooter                        opt[int]
 	nullIf                                      words
 }
 
@@ -114,21 +120,31 @@ func (s *sourceKeys) keys() []key {
 	return []key{
 		define("path", &s.path, &glob, "A glob under the landing folder. `**` matches any folders or none; `{name}` matches like `*`, for `from_path`.").
 			alias("glob pattern file files location url"),
-		define("format", &s.format, &formatShape, "`csv`, `json` or `parquet`. Default: by the path's extension.").alias("type file_format file_type"),
-		define("delimiter", &s.delimiter, &delimiter, "For CSV: one character, or `tab`. Default: comma, semicolon, tab or bar, whichever fits the header.").
+		define("format", &s.format, &formatShape, "`csv`, `json`, `parquet`, `xlsx`, `avro` or `fixed`. Default: by the path's extension.").alias("type file_format file_type"),
+		define("compression", &s.compression, &packing, "`gzip`, `zstd`, `bzip2`, `xz` or `zip`, for names that do not show it; or `none`.").alias("codec"),
+		define("sheet", &s.sheet, &someText, "For Excel: the sheet's name. Default: the only one that has data.").alias("sheet_name worksheet tab"),
+		define("delimiter", &s.delimiter, &delimiter, "For CSV: one or more characters, or `tab`. Default: comma, semicolon, tab or bar, whichever fits the header.").
 			alias("sep separator delim field_delimiter"),
 		define("quote", &s.quote, &quote, "For CSV: one character, or `none`. Default: the double quote.").alias("quotechar"),
-		define("header", &s.header, &boolean, "For CSV: `false` if there is no header, so that fields come in the order of the columns.").alias("has_header"),
-		define("skip_rows", &s.skipRows, &count, "For CSV: the number of lines before the header. Default: search the first 20.").
+		define("escape", &s.escape, &escape, "For CSV: the character that makes the next one text, as `'\\'`. Default: none.").alias("escapechar escape_char"),
+		define("trailing_delimiter", &s.trailingDelimiter, &boolean, "For CSV: `true` if each row ends with a delimiter that starts no field."),
+		define("short_rows", &s.shortRows, &shortRows, "For CSV: `quarantine` (default) a row that lacks its last fields, or `pad` it with NULL.").
+			alias("null_padding allow_jagged_rows"),
+		define("header", &s.header, &boolean, "For CSV and Excel: `false` if there is no header, so that fields come in the order of the columns.").alias("has_header"),
+		define("skip_rows", &s.skipRows, &count, "For CSV, Excel and fixed width: the number of lines before the header, or else the rows. Default: search the first 20 for the header.").
 			alias("skip skip_lines skip_header skip_leading_rows"),
-		define("encoding", &s.encoding, &encoding, "For CSV and JSON: as `windows-1252` or `utf-16`. Default UTF-8.").alias("charset"),
-		define("null_if", &s.nullIf, &nullSpellings, "Spellings of NULL. Default `[\"\"]` for CSV, and none otherwise.").
+		define("comment", &s.comment, &someText, "For CSV, Excel and fixed width: lines that start with this text are skipped.").alias("comment_char comment_prefix"),
+		define("skip_footer", &s.skipFooter, &count, "For CSV, Excel and fixed width: the number of non-empty lines at the end that are not rows.").
+			alias("footer footer_rows skip_trailing_rows"),
+		define("footer_starts", &s.footerStarts, &someText, "What the footer's first line starts with. A file that lacks it fails."),
+		define("encoding", &s.encoding, &encoding, "For CSV, JSON and fixed width: as `windows-1252` or `utf-16`. Default UTF-8.").alias("charset"),
+		define("null_if", &s.nullIf, &nullSpellings, "Spellings of NULL. Default `[\"\"]`; for JSON, Parquet and Avro, none.").
 			alias("null nulls null_values na_values nullstr"),
 		define("decimal", &s.decimal, &decimalMark, "The decimal mark: `\".\"` (default) or `\",\"`.").alias("decimal_separator decimal_mark"),
 		define("thousands", &s.thousands, &thousandsMark, "The mark between groups of three digits. Default: none.").alias("thousands_separator"),
 		define("timezone", &s.timezone, &timezone, "The zone of `timestamptz` values without an offset, as `Europe/Berlin`. Default `UTC`.").alias("tz zone"),
 		define("records", &s.records, &fieldName, "For JSON: the dotted path to the array of records in a document.").alias("record_path root json_path data_path"),
-		define("quoted_numbers", &s.quotedNumbers, &boolean, "For JSON and Parquet: `true` if a change event's quoted digits are a number and not base64."),
+		define("quoted_numbers", &s.quotedNumbers, &boolean, "For JSON, Parquet and Avro: `true` if a change event's quoted digits are a number and not base64."),
 		define("markers", &s.markers, &glob, "A glob of marker files, which list the data files that count.").alias("manifest"),
 		define("ready_file", &s.readyFile, &fileName, "A folder's files wait until this file is in it, as `_SUCCESS`.").alias("success_file done_file"),
 	}
@@ -138,6 +154,10 @@ type columnKeys struct {
 	name, description, fromPath, value, min, max opt[string]
 	typ                                          opt[table.Type]
 	from, formats, accepted, renamedFrom         words
+	concat, nullIf                               words
+	fallback, onInvalid                          opt[string]
+	clean                                        opt[[]opt[table.CleanStep]]
+	firstYear                                    opt[int]
 	required, round, pii                         opt[bool]
 }
 
@@ -146,14 +166,21 @@ func (c *columnKeys) keys() []key {
 		define("name", &c.name, &columnName, "The column's name.").required("order_id").alias("column column_name field"),
 		define("type", &c.typ, &columnType, "The column's type.").required("string").alias("data_type dtype"),
 		define("description", &c.description, &prose, "Stored as the column's comment.").alias("comment desc doc"),
-		define("from", &c.from, &fields, "The source field, or a list in which the first that is not NULL counts. Default: the name, then former names.").
+		define("from", &c.from, &fields, "The source field, or a list in which the first that is not NULL counts. Default: the name, then former names. For fixed width: characters, as `11-18`.").
 			alias("source source_field source_column source_name path json_path"),
+		define("concat", &c.concat, &fields, "Source fields joined by one space, as a date and a time. NULL if any is.").alias("join combine"),
 		define("from_path", &c.fromPath, &pathPart, "Reads `name=value` in the file's path, or what `{name}` matched in `source.path`."),
 		define("value", &c.value, &literal, "A constant.").alias("constant const literal"),
 		define("required", &c.required, &boolean, "`true` quarantines a row where this is NULL. Default `true` for key columns, where `false` makes NULL match NULL.").
 			alias("not_null mandatory"),
-		define("format", &c.formats, &timeFormats, "For dates and times: a pattern such as `\"%d/%m/%Y\"`, an epoch unit, or a list of them.").
+		define("format", &c.formats, &valueFormats, "For dates and times: a pattern such as `\"%d/%m/%Y\"`, an epoch unit, `excel_days`, or a list of them. For binary: `base64`. For decimals: `unscaled_base64`.").
 			alias("date_format timestamp_format pattern"),
+		define("first_year", &c.firstYear, &firstYear, "The first of the hundred years that `%y` reads. Default 1969.").alias("pivot_year century"),
+		define("clean", &c.clean, &cleanSteps, "Steps applied in order to the text: `trim`, `lower`, `upper`, `accounting`, `{strip: \"$\"}` and `{map: {M: male}}`.").
+			alias("transform transforms trim"),
+		define("null_if", &c.nullIf, &nullSpellings, "Spellings of NULL, in place of the source's. They are compared after `clean`.").alias("null_values na_values"),
+		define("default", &c.fallback, &literal, "The value that takes the place of NULL.").alias("default_value fill coalesce if_null"),
+		define("on_invalid", &c.onInvalid, &onInvalid, "`quarantine` (default) a row with a bad value here, or `blank` the value and load the row.").alias("on_error errors"),
 		define("round", &c.round, &boolean, "For decimals: `true` rounds to the scale, half away from zero."),
 		define("accepted", &c.accepted, &literals, "The only values allowed, besides NULL.").alias("accepted_values enum values allowed in"),
 		define("min", &c.min, &literal, "For numbers and times: the least value allowed.").alias("minimum min_value"),
@@ -175,13 +202,17 @@ func (l *lineageKeys) keys() []key {
 	}
 }
 
-type deleteKeys struct{ field, in words }
+type deleteKeys struct {
+	field, in words
+	present   opt[bool]
+}
 
 func (d *deleteKeys) keys() []key {
 	return []key{
 		define("field", &d.field, &fields, "A source field, declared or not, or a list in which the first that is not NULL counts.").
 			required("op").alias("column from name"),
-		define("in", &d.in, &literals, "The values that mark a delete, compared as text in any letter case.").required("[d]").alias("equals is value values"),
+		define("in", &d.in, &literals, "The values that mark a delete, compared as text in any letter case.").alias("equals is value values"),
+		define("present", &d.present, &boolean, "In place of `in`: `true` if any value marks a delete, `false` if NULL or an absent field does.").alias("not_null exists"),
 	}
 }
 

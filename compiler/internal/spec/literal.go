@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"math"
 	"math/big"
@@ -32,6 +33,8 @@ var (
 		table.Date:        "write it as 2025-01-31, whatever the files' format",
 		table.Timestamp:   "write it as 2025-01-31 09:00:00, whatever the files' format",
 		table.TimestampTZ: "write it as 2025-01-31 09:00:00+01:00, whatever the files' format",
+		table.Time:        "write it as 09:30:00, whatever the files' format",
+		table.Binary:      `write it in hex and in quotes, as "ff00", whatever the files' format`,
 		table.JSON:        `write JSON in single quotes, as '{"a": 1}' or '"text"'`,
 	}
 )
@@ -46,6 +49,15 @@ func standardSpelling(text string, t table.Type, zone string) (string, *problem)
 		ok = json.Valid([]byte(spelled))
 	case t.Kind == table.Boolean:
 		spelled, ok = booleanSpellings[strings.ToLower(spelled)]
+	case t.Kind == table.Binary:
+		bytes, err := hex.DecodeString(strings.TrimPrefix(strings.TrimPrefix(spelled, "0x"), `\x`))
+		spelled, ok = `\x`+hex.EncodeToString(bytes), err == nil
+	case t.Kind == table.Time:
+		const day = "1970-01-01 "
+		if spelled, ok = standardTime(day+spelled, t.Kind, utc); strings.ContainsAny(text, "Zz+-") {
+			ok = false
+		}
+		spelled = strings.TrimPrefix(spelled, day)
 	case t.IsTime():
 		spelled, ok = standardTime(spelled, t.Kind, zone)
 	case numberSpelling().MatchString(spelled):
@@ -125,7 +137,7 @@ func inZone(wall time.Time, zone *time.Location) time.Time {
 
 // exceeds compares two numbers or two times in standard spelling.
 func exceeds(a, b string, t table.Type) bool {
-	if t.IsTime() {
+	if t.TakesTimeFormats() {
 		return a > b
 	}
 	x, okX := new(big.Rat).SetString(a)

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -25,17 +26,16 @@ var (
 	windowsSlash = regexp.MustCompile(`\\([^\[\]{}]|$)`)
 )
 
-var formatsByExtension = map[string]manifest.Format{
-	"csv": manifest.CSV, "tsv": manifest.CSV, "psv": manifest.CSV,
-	"json": manifest.JSON, "jsonl": manifest.JSON, "ndjson": manifest.JSON, "jsonlines": manifest.JSON,
-	"parquet": manifest.Parquet, "pq": manifest.Parquet,
-}
+var formatHints = func() map[string]manifest.Format {
+	hints := maps.Clone(manifest.FormatsByExtension)
+	hints["excel"], hints["fixedwidth"], hints["fwf"] = manifest.XLSX, manifest.Fixed, manifest.Fixed
+	return hints
+}()
 
 // formatOf is the format that a glob's extension shows, or "".
 func formatOf(pattern string) manifest.Format {
-	name := strings.TrimRight(strings.ToLower(pattern), "*.")
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
-	return formatsByExtension[strings.TrimPrefix(path.Ext(name), ".")]
+	extension, _ := manifest.Extensions(strings.TrimRight(pattern, "*."))
+	return manifest.FormatsByExtension[extension]
 }
 
 // underLanding checks a path or glob, and drops a leading ./ from it.

@@ -28,8 +28,12 @@ var (
 	thousandsMark = scalar(textSchema(",", ".", " ", "'"), parseThousandsMark)
 	encoding      = scalar(textSchema("utf-8", "windows-1252", "utf-16"), parseEncoding)
 	timezone      = scalar(textSchema("UTC", "Europe/Berlin", "America/New_York"), parseTimezone)
-	timeFormat    = scalar(textSchema("%d/%m/%Y", "%m/%d/%Y", "epoch_s", "epoch_ms", "epoch_us", "epoch_days"), parseTimeFormat)
-	warningCode   = scalar(*oneOf(warningCodes, nil).schema(), parseWarningCode)
+	escape        = scalar(textSchema(`\`), parseEscape)
+	firstYear     = scalar(jsonschema.Schema{Type: "integer", Minimum: new(1000.0), Maximum: new(9900.0)}, parseFirstYear)
+	someText      = scalar(anyScalar, parseSomeText)
+	valueFormat   = scalar(textSchema("%d/%m/%Y", "%m/%d/%Y", "epoch_s", "epoch_ms", "epoch_us", table.EpochNanos, "epoch_days", table.ExcelDays,
+		table.Base64, table.UnscaledBase64), parseValueFormat)
+	warningCode = scalar(*oneOf(warningCodes, nil).schema(), parseWarningCode)
 	// literal is a value of a column, and is checked against the column's type later.
 	literal = scalar(anyScalar, func(text string) (string, *problem) { return text, nil }).seeingNull()
 
@@ -126,10 +130,38 @@ func parseDelimiter(text string) (string, *problem) {
 	if text == `\t` || strings.EqualFold(text, "tab") {
 		return "\t", nil
 	}
-	if !isMark(text) {
-		return "", problemf(codeValue, "a delimiter is one character, not %s", quoted(text)).fixf(`write it in quotes, as "|" or ";", or write tab`)
+	if !isMark(text) && !longDelimiter.MatchString(text) || namedDelimiter.MatchString(text) {
+		return "", problemf(codeValue, "%s cannot be a delimiter", quoted(text)).
+			fixf(`write its characters in double quotes, as "|", "||" or "\x01", or write tab`)
 	}
 	return text, nil
+}
+
+var (
+	longDelimiter = regexp.MustCompile(`^[^\r\n]{2,16}$`)
+	// namedDelimiter is a word or a code that stands for a character.
+	namedDelimiter = regexp.MustCompile(`^([A-Za-z0-9]{2,}|\\[A-Za-z0-9].*)$`)
+)
+
+func parseEscape(text string) (string, *problem) {
+	if !isMark(text) || strings.ContainsFunc(text, unicode.IsLetter) {
+		return "", problemf(codeValue, "an escape is one character, not %s", quoted(text)).fixf(`write a backslash in single quotes, as '\'`)
+	}
+	return text, nil
+}
+
+func parseSomeText(text string) (string, *problem) {
+	if text == "" || strings.ContainsRune(text, 0) {
+		return "", problemf(codeMissingValue, "the text is empty, or holds a NUL").fixf(`write it in quotes, as "#"`)
+	}
+	return text, nil
+}
+
+func parseFirstYear(text string) (int, *problem) {
+	if year, err := strconv.Atoi(text); err == nil && year >= 1000 && year <= 9900 {
+		return year, nil
+	}
+	return 0, problemf(codeValue, "%s is not a year from 1000 to 9900", quoted(text)).fixf("write all four digits, as 1930")
 }
 
 func parseQuote(text string) (string, *problem) {
@@ -207,16 +239,19 @@ var pictureCodes = strings.NewReplacer(
 	"%F", "%Y-%m-%d", "%T", "%H:%M:%S",
 )
 
-func parseTimeFormat(text string) (string, *problem) {
+// hexFormat is how binary values are spelled anyway.
+const hexFormat = "hex"
+
+func parseValueFormat(text string) (string, *problem) {
 	_, err := table.ParseTimeFormat(text)
-	if err == nil {
+	if err == nil || text == table.Base64 || text == table.UnscaledBase64 || text == hexFormat {
 		return text, nil
 	}
 	p := problemf(codeFormat, "%s is not a date format: %v", quoted(text), err)
 	if _, err := table.ParseTimeFormat(pictureCodes.Replace(text)); err == nil {
 		return "", p.fixf("%s", didYouMean(pictureCodes.Replace(text)))
 	}
-	return "", p.fixf(`write a pattern such as "%%d/%%m/%%Y %%H:%%M:%%S", or epoch_s, epoch_ms, epoch_us or epoch_days; ISO dates need no format`)
+	return "", p.fixf(`write a pattern such as "%%d/%%m/%%Y %%H:%%M:%%S", or epoch_s, epoch_ms, epoch_us, epoch_ns, epoch_days or excel_days; ISO dates need no format`)
 }
 
 func parseWarningCode(text string) (code, *problem) {

@@ -14,7 +14,7 @@ import (
 const maxPrecision = 38
 
 var (
-	typeNames  = []string{"string", "integer", "decimal(18,2)", "float", "boolean", "date", "timestamp", "timestamptz", "json"}
+	typeNames  = []string{"string", "integer", "decimal(18,2)", "float", "boolean", "date", "timestamp", "timestamptz", "time", "json", "binary"}
 	columnType = scalar(textSchema(typeNames...), parseType)
 
 	typeAliases = map[table.Kind][]string{
@@ -27,6 +27,8 @@ var (
 		table.Timestamp:   {"datetime", "datetime2", "timestamp_ntz", "timestampntz", "timestamp without time zone"},
 		table.TimestampTZ: {"timestamp_tz", "timestamp_ltz", "timestampltz", "datetimeoffset", "timestamp with time zone", "timestamp with local time zone"},
 		table.JSON:        {"jsonb", "variant"},
+		table.Time:        {"time without time zone"},
+		table.Binary:      {"bytea", "blob", "bytes", "varbinary"},
 	}
 	kindsByName = func() map[string]table.Kind {
 		kinds := map[string]table.Kind{}
@@ -39,7 +41,7 @@ var (
 	}()
 	// standIns are the nearest types to those that onceload lacks.
 	standIns = map[string]string{
-		"uuid": "string", "time": "string", "interval": "string", "enum": "string", "binary": "string", "bytea": "string", "blob": "string",
+		"uuid": "string", "interval": "string", "enum": "string",
 		"money": "decimal(18,2)", "currency": "decimal(18,2)", "serial": "integer", "bit": "boolean",
 		"array": "json", "list": "json", "object": "json", "struct": "json", "map": "json",
 	}

@@ -28,6 +28,7 @@ func (d *draft) warnOfRisks() {
 	d.warnOfSource()
 	for i := range d.columns.v {
 		d.warnOfFormats(d.columns.v[i].v.formats)
+		d.warnOfBeforeImage(&d.columns.v[i].v)
 	}
 	if d.retention.ok() && d.retention.v != nil && *d.retention.v < 3600 && strings.HasSuffix(d.retention.at.text, "m") {
 		d.warn(d.retention.at, problemf(codeShortRetention, "m means minutes, so purge keeps raw rows for under an hour").fixf("give months in days, as 180d"))
@@ -95,13 +96,24 @@ func (d *draft) warnOfSource() {
 	}
 }
 
+func (d *draft) warnOfBeforeImage(c *columnKeys) {
+	inImage := func(image string) func(opt[string]) bool {
+		return func(field opt[string]) bool { return strings.Contains("."+field.v, "."+image+".") }
+	}
+	after, before := slices.IndexFunc(c.from.v, inImage("after")), slices.IndexFunc(c.from.v, inImage("before"))
+	if after >= 0 && before > after && !slices.Contains(d.table.Key, c.name.v) {
+		d.warn(c.from.v[before].at, problemf(codeBeforeImage, "when %s is set to NULL, it takes its old value from the before image", quoted(c.name.v)).
+			fixf("read only %s; a delete needs no more than its key and order", clipped(c.from.v[after].v)))
+	}
+}
+
 var dayForMonth = strings.NewReplacer("%d", "%m", "%m", "%d", "%-d", "%m", "%-m", "%d")
 
 func (d *draft) warnOfFormats(formats words) {
 	rivals := map[string]string{}
 	for _, format := range formats.v {
 		spelling, rival := dayForMonth.Replace(dayForMonth.Replace(format.v)), dayForMonth.Replace(format.v)
-		if strings.HasPrefix(format.v, "epoch_") {
+		if strings.HasPrefix(format.v, "epoch_") || format.v == table.ExcelDays {
 			spelling, rival = "epoch", "epoch"
 		}
 		if first, ok := rivals[spelling]; ok {

@@ -1,25 +1,30 @@
 package table
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // FieldID identifies a raw column by what it holds.
 type FieldID struct {
-	Name   string
-	AsJSON bool
+	Name            string
+	AsJSON, AsBytes bool
 }
 
-// FieldsOf lists the source fields that a column reads; the first that is not NULL counts.
+// IDOf identifies a field's raw column.
+func IDOf(f manifest.Field) FieldID { return FieldID{f.Name, f.AsJSON, f.AsBytes} }
+
+// FieldsOf lists the source fields that a column reads: the parts of Concat, or alternatives of which the first that is not NULL counts.
 func (t *Table) FieldsOf(c Column) []FieldID {
 	if c.FromPath != "" || c.Value != nil {
 		return nil
 	}
-	names := c.From
+	names := slices.Concat(c.From, c.Concat)
 	switch {
 	case len(names) > 0:
 	case t.Source.NoHeader:
@@ -33,7 +38,10 @@ func (t *Table) FieldsOf(c Column) []FieldID {
 			}
 		}
 	}
-	return t.fieldIDs(names, c.Kind == JSON && t.Source.Format == manifest.JSON)
+	return t.fieldIDs(names, FieldID{
+		AsJSON:  c.Kind == JSON && t.Source.Format == manifest.JSON && len(c.Concat) == 0,
+		AsBytes: t.Source.Format.HasSchema() && (c.Kind == Binary || c.Encoded(UnscaledBase64)),
+	})
 }
 
 // DeleteFields lists the source fields that can mark a delete. A column's name also stands for
@@ -45,7 +53,7 @@ func (t *Table) DeleteFields() []FieldID {
 	var names []string
 	for _, name := range t.DeleteWhen.Fields {
 		c, declared := t.Column(name)
-		if !declared || !t.Source.NoHeader {
+		if !declared || !t.Source.NoHeader && t.Source.Format != manifest.Fixed {
 			names = append(names, name)
 		}
 		if declared {
@@ -54,13 +62,13 @@ func (t *Table) DeleteFields() []FieldID {
 			}
 		}
 	}
-	return t.fieldIDs(names, false)
+	return t.fieldIDs(names, FieldID{})
 }
 
-func (t *Table) fieldIDs(names []string, asJSON bool) []FieldID {
+func (t *Table) fieldIDs(names []string, id FieldID) []FieldID {
 	var ids []FieldID
 	for _, name := range names {
-		if id := (FieldID{t.Source.Format.Fold(name), asJSON}); !slices.Contains(ids, id) {
+		if id.Name = t.Source.Format.Fold(name); !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
@@ -69,9 +77,11 @@ func (t *Table) fieldIDs(names []string, asJSON bool) []FieldID {
 
 // Fields lists the raw table's own columns, each named after its field as nearly as SQL allows.
 func (t *Table) Fields() []manifest.Field {
-	var ids []FieldID
+	var ids, keys []FieldID
 	for _, c := range t.Columns {
-		ids = append(ids, t.FieldsOf(c)...)
+		if ids = append(ids, t.FieldsOf(c)...); t.MayBeRounded(c) && t.Source.Format == manifest.XLSX {
+			keys = append(keys, t.FieldsOf(c)...)
+		}
 	}
 	ids = append(ids, t.DeleteFields()...)
 
@@ -81,12 +91,14 @@ func (t *Table) Fields() []manifest.Field {
 	for _, id := range ids {
 		if !seen[id] {
 			seen[id] = true
-			fields = append(fields, manifest.Field{Name: id.Name, AsJSON: id.AsJSON, Column: slug(id.Name)})
+			fields = append(fields, manifest.Field{
+				Name: id.Name, AsJSON: id.AsJSON, AsBytes: id.AsBytes, Key: slices.Contains(keys, id), Column: slug(id.Name),
+			})
 			claims[slug(id.Name)]++
 		}
 	}
 	for i, field := range fields {
-		exact := field.Column == field.Name && !field.AsJSON && !systemColumn.MatchString(field.Name)
+		exact := field.Column == field.Name && !field.AsJSON && !field.AsBytes && !systemColumn.MatchString(field.Name)
 		if claims[field.Column] > 1 && !exact || len(field.Column) > MaxName {
 			fields[i].Column = Distinct(field.Column, StoredFieldID(field))
 		}
@@ -123,20 +135,63 @@ func (t *Table) IsChangeFeed() bool {
 
 var changeEventField = regexp.MustCompile(`(^|[.])(before|after)[.]|(^|[.])__(deleted|op)$`)
 
+// MayBeRounded reports whether the column is a key that a spreadsheet may have rounded.
+func (t *Table) MayBeRounded(c Column) bool {
+	return t.Source.Format.IsGrid() && slices.Contains(t.Key, c.Name) && len(t.FieldsOf(c)) > 0 && (c.Kind == String || c.IsNumber())
+}
+
 // Needs says which fields each column can come from.
 func (t *Table) Needs() []manifest.Need {
 	var needs []manifest.Need
 	for _, c := range t.Columns {
-		need := manifest.Need{Column: c.Name, Required: c.Required || slices.Contains(t.Key, c.Name)}
-		need.OptionalKey = need.Required && !c.Required
-		for _, id := range t.FieldsOf(c) {
-			need.Fields = append(need.Fields, id.Name)
+		need := manifest.Need{Column: c.Name, Fields: namesOf(t.FieldsOf(c))}
+		need.Required = c.Required && c.Default == nil || slices.Contains(t.Key, c.Name)
+		if need.OptionalKey = need.Required && !c.Required; len(c.Concat) == 0 && len(need.Fields) > 0 {
+			needs = append(needs, need)
+			continue
 		}
-		if len(need.Fields) > 0 {
+		for i, part := range need.Fields {
+			need.Column, need.Fields = fmt.Sprintf("%s (part %d)", c.Name, i+1), []string{part}
 			needs = append(needs, need)
 		}
 	}
+	// A renamed header would otherwise delete every key.
+	if when := t.DeleteWhen; when != nil && when.Present != nil && !*when.Present && t.Source.Format != manifest.JSON {
+		needs = append(needs, manifest.Need{Column: manifest.DeleteRule, Fields: namesOf(t.DeleteFields()), Required: true})
+	}
 	return needs
+}
+
+func namesOf(ids []FieldID) (names []string) {
+	for _, id := range ids {
+		names = append(names, id.Name)
+	}
+	return names
+}
+
+// OnlyForReader names a part of the spec that no engine's own reader honours, if there is one.
+func (t *Table) OnlyForReader() string {
+	s, fields := t.Source, t.Fields()
+	for _, part := range []struct {
+		used bool
+		name string
+	}{
+		{s.Format == manifest.XLSX || s.Format == manifest.Avro || s.Format == manifest.Fixed, "format: " + string(s.Format)},
+		{utf8.RuneCountInString(s.Delimiter) > 1, "a delimiter of several characters"},
+		{s.Compression != "", "source.compression"},
+		{s.Escape != "", "source.escape"},
+		{s.Comment != "", "source.comment"},
+		{s.TrailingDelimiter, "source.trailing_delimiter"},
+		{s.SkipFooter > 0, "source.skip_footer"},
+		{s.PadShortRows, "short_rows: pad"},
+		{slices.ContainsFunc(fields, manifest.Field.IsBeside), "a field beside the records"},
+		{slices.ContainsFunc(fields, func(f manifest.Field) bool { return f.AsBytes }), "a column of bytes"},
+	} {
+		if part.used {
+			return part.name
+		}
+	}
+	return ""
 }
 
 // NumberPattern matches a number as the source writes it, with its thousands marks in groups of three.

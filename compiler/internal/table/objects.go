@@ -17,6 +17,7 @@ const (
 	Dedup      Role = "_dedup"
 	Plan       Role = "_plan"
 	Bookmark   Role = "_bookmark"
+	Blanked    Role = "_blanked"
 )
 
 const (
@@ -50,6 +51,7 @@ func (t *Table) Roles() []Role {
 	add(Plan, t.Planned())
 	add(Masked, t.HasPII())
 	add(Bookmark, len(t.OrderBy) > 0 && t.Write == Upsert && !t.Planned())
+	add(Blanked, t.BlanksValues())
 	return roles
 }
 

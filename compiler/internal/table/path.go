@@ -84,6 +84,11 @@ func (s Source) PathPatterns(name string) []PathPattern {
 	return []PathPattern{{start + "([^/]*)/.*$", 2}, {start + "([^/.]*)[.][^/]*$", 2}}
 }
 
+// IsEncoded reports whether a path has the name's value after an equals sign, where writers percent-encode it.
+func (s Source) IsEncoded(name string) bool {
+	return !slices.Contains(s.Captures(), name) || strings.Contains(s.Path, "={"+name+"}")
+}
+
 // RecordedPattern finds the column's value among those that the ledger has recorded of a path.
 func (c Column) RecordedPattern() string { return "/" + quoteRegexp(c.Tag) + "=([^/]*)" }
 

@@ -63,6 +63,8 @@ func (c Column) StoredID() string { return "column " + c.Tag }
 func StoredFieldID(f manifest.Field) string {
 	if f.AsJSON {
 		return "json " + f.Name
+	} else if f.AsBytes {
+		return "bytes " + f.Name
 	}
 	return "field " + f.Name
 }

@@ -122,24 +122,33 @@ type Source struct {
 	QuotedNumbers bool `json:"quoted_numbers,omitempty"`
 }
 
-// Column is one declared column. At most one of From, FromPath and Value is set.
+// Column is one declared column. At most one of From, Concat, FromPath and Value is set.
 type Column struct {
 	Name string `json:"name"`
 	Type
 	Required    bool     `json:"required,omitempty"`
 	Description string   `json:"description,omitempty"`
 	From        []string `json:"from,omitempty"`
+	Concat      []string `json:"concat,omitempty"`
 	FromPath    string   `json:"from_path,omitempty"`
-	// Value, Accepted, Min and Max are valid values of Type in standard spelling: 1234.5, true,
+	// Value, Default, Accepted, Min and Max are valid values of Type in standard spelling: 1234.5, true,
 	// 2025-01-31, and 2025-01-31 09:00:00.5 in UTC. The source's separators and formats do not apply.
 	Value    *string  `json:"value,omitempty"`
+	Default  *string  `json:"default,omitempty"`
 	Accepted []string `json:"accepted,omitempty"`
 	Min      string   `json:"min,omitempty"`
 	Max      string   `json:"max,omitempty"`
-	// Formats holds patterns that ParseTimeFormat takes.
+	// Formats holds patterns that ParseTimeFormat takes, or one of the encodings.
 	Formats []string `json:"format,omitempty"`
-	Round   bool     `json:"round,omitempty"`
-	PII     bool     `json:"pii,omitempty"`
+	// FirstYear is the first that %y reads, or 0 for the usual one.
+	FirstYear int         `json:"first_year,omitempty"`
+	Clean     []CleanStep `json:"clean,omitempty"`
+	// NullIf replaces the source's list, unless it is nil.
+	NullIf *[]string `json:"null_if,omitempty"`
+	// Blanks means that a bad value becomes NULL, and its row loads.
+	Blanks bool `json:"blanks,omitempty"`
+	Round  bool `json:"round,omitempty"`
+	PII    bool `json:"pii,omitempty"`
 	// FormerNames is renamed_from, oldest first, and then whatever the lock remembers.
 	FormerNames []string `json:"former_names,omitempty"`
 	// Tag stands for the column in checksums and across renames. The lock assigns it.
@@ -152,6 +161,8 @@ type DeleteWhen struct {
 	// Fields are source fields; the first that is not NULL counts.
 	Fields []string `json:"field"`
 	In     []string `json:"in"`
+	// Present, if set, takes the place of In: whether it is a value or NULL that marks a delete.
+	Present *bool `json:"present,omitempty"`
 }
 
 // Lineage holds the names of the lineage fields.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,7 +21,23 @@ type TimeFormat struct {
 	Parts string
 	// DayBeforeMonth is set for year-day-month, which the standard spelling would contradict.
 	DayBeforeMonth bool
+	// Function reads a format that is neither a pattern nor a whole number of microseconds.
+	Function string
+	// OnlyClock is set for a pattern without a date, ShortYear for one with %y, and SaysUTC for one that spells that zone out.
+	OnlyClock, ShortYear, SaysUTC bool
 }
+
+// The formats that have a Function.
+const (
+	EpochNanos = "epoch_ns"
+	ExcelDays  = "excel_days"
+)
+
+// UsualFirstYear is the first that %y reads unless the column says otherwise.
+const UsualFirstYear = 1969
+
+// literalUTC is a zone after the time, which no offset follows.
+var literalUTC = regexp.MustCompile(`(?i)%-?[HIMSfp]([^%]*[^%a-z])?(z|utc|gmt)($|[^a-z0-9+-])`)
 
 var epochUnits = map[string]int64{"epoch_us": 1, "epoch_ms": 1e3, "epoch_s": 1e6, "epoch_days": 86400e6}
 
@@ -68,6 +85,9 @@ func ParseTimeFormat(format string) (TimeFormat, error) {
 	if micros, ok := epochUnits[format]; ok {
 		return TimeFormat{Micros: micros}, nil
 	}
+	if format == EpochNanos || format == ExcelDays {
+		return TimeFormat{Function: "from_" + format}, nil
+	}
 	tokens := formatToken.FindAllString(format, -1)
 	var pattern strings.Builder
 	var groups [timeParts]int
@@ -93,7 +113,8 @@ func ParseTimeFormat(format string) (TimeFormat, error) {
 		}
 	}
 	twelveHours := strings.Contains(format, "%I") || strings.Contains(format, "%-I")
-	if err := checkParts(groups, twelveHours); err != nil {
+	onlyClock := groups[year]+groups[month]+groups[day]+groups[offset] == 0 && groups[hour] != 0
+	if err := checkParts(groups, twelveHours, onlyClock); err != nil {
 		return TimeFormat{}, err
 	}
 	parts := make([]string, timeParts)
@@ -102,7 +123,16 @@ func ParseTimeFormat(format string) (TimeFormat, error) {
 			parts[part] = `\` + strconv.Itoa(group)
 		}
 	}
+	saysUTC := groups[offset] == 0 && !onlyClock && literalUTC.MatchString(format)
+	if saysUTC {
+		parts[offset] = "z"
+	} else if onlyClock {
+		parts[year], parts[month] = "1970", "1"
+	}
 	return TimeFormat{
+		OnlyClock:      onlyClock,
+		ShortYear:      slices.Contains(tokens, "%y") || slices.Contains(tokens, "%-y"),
+		SaysUTC:        saysUTC,
 		Pattern:        "^" + pattern.String() + "$",
 		Parts:          strings.TrimRight(strings.Join(parts, "|"), "|"),
 		DayBeforeMonth: groups[year] < groups[day] && groups[day] < groups[month],
@@ -113,11 +143,14 @@ func isNumberToken(tokens []string, i int) bool {
 	return i >= 0 && i < len(tokens) && tokens[i][0] == '%' && directives[tokens[i][len(tokens[i])-1]].tight != ""
 }
 
-func checkParts(groups [timeParts]int, twelveHours bool) error {
-	if groups[year] == 0 || groups[month] == 0 {
+func checkParts(groups [timeParts]int, twelveHours, onlyClock bool) error {
+	first := hour
+	if onlyClock {
+		first = minute
+	} else if groups[year] == 0 || groups[month] == 0 {
 		return errors.New("it needs at least a year (%Y) and a month (%m)")
 	}
-	for part := hour; part <= fraction; part++ {
+	for part := first; part <= fraction; part++ {
 		if groups[part] != 0 && groups[part-1] == 0 {
 			return errors.New("it skips a part between the month and its smallest unit; months are %m and minutes %M")
 		}

@@ -16,6 +16,8 @@ const (
 	Timestamp   Kind = "timestamp"
 	TimestampTZ Kind = "timestamptz"
 	JSON        Kind = "json"
+	Time        Kind = "time"
+	Binary      Kind = "binary"
 )
 
 // integerDigits is how many digits a 64-bit integer can have.
@@ -38,8 +40,11 @@ func (t Type) String() string {
 // IsNumber reports whether values are read as numbers.
 func (t Type) IsNumber() bool { return t.Kind == Integer || t.Kind == Decimal || t.Kind == Float }
 
-// IsTime reports whether values are read as dates or times.
+// IsTime reports whether values are read as dates, with or without a time of day.
 func (t Type) IsTime() bool { return t.Kind == Date || t.Kind == Timestamp || t.Kind == TimestampTZ }
+
+// TakesTimeFormats reports whether values are dates or times of any kind.
+func (t Type) TakesTimeFormats() bool { return t.IsTime() || t.Kind == Time }
 
 // Holds reports whether every value of other is also a value of t, with the same checksum.
 func (t Type) Holds(other Type) bool {

@@ -21,7 +21,7 @@ var (
 )
 
 func (s *survey) readCSV(ctx context.Context, f sample) error {
-	first, err := records.FindFirstRow(s.Layout, f.Name(), f.input())
+	first, err := records.FindFirstRow(ctx, manifest.Source{Format: s.Format, Layout: s.Layout}, f.Name(), f.input())
 	if err != nil || first.Cells == nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func headerColumns(cells []string) (columns []records.StoredColumn) {
 }
 
 func (s *survey) readParquet(ctx context.Context, f sample) error {
-	columns, err := records.StoredColumns(ctx, f.Name(), f.input())
+	columns, err := records.StoredColumns(ctx, manifest.Source{Format: s.Format, Layout: s.Layout}, f.Name(), f.input())
 	if err != nil {
 		return err
 	}

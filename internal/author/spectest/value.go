@@ -1,6 +1,7 @@
 package spectest
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"math/big"
 	"regexp"
@@ -29,6 +30,11 @@ func canonical(columnType, text string) (string, bool) {
 		return strconv.FormatBool(at%2 == 1), at >= 0
 	case "json":
 		return canonicalJSON(json.RawMessage(text)), json.Valid([]byte(text))
+	case "time":
+		return canonicalTime("1970-01-01 " + text)
+	case "binary":
+		bytes, err := hex.DecodeString(strings.TrimPrefix(strings.TrimPrefix(text, "0x"), `\x`))
+		return string(bytes), err == nil
 	default:
 		return canonicalTime(text)
 	}

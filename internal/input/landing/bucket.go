@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"path"
+	"slices"
 	"strings"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // bucket is a landing place in an object store.
@@ -62,21 +66,28 @@ func (b *bucket) list(ctx context.Context, sel *selection) ([]File, error) {
 		delimiter = "/"
 	}
 	var files []File
+	folders := map[string]bool{}
 	err := b.objects(ctx, prefix, delimiter, func(key string, state objectState) {
-		if name := strings.TrimPrefix(key, b.prefix); !standsForFolder(key, state.size) && sel.wants(name) {
+		name := strings.TrimPrefix(key, b.prefix)
+		for dir := path.Dir(name); dir != "." && !folders[dir]; dir = path.Dir(dir) {
+			folders[dir] = true
+			sel.notice(dir)
+		}
+		if !strings.HasSuffix(key, "/") && sel.wants(name) {
 			tag := bareETag(state.etag)
 			files = append(files, File{Path: name, Size: state.size, Fingerprint: tag, stamp: tag})
 		}
 	})
+	// A flat listing shows no folders.
+	if err == nil && delimiter != "" && slices.ContainsFunc(files, func(f File) bool { return strings.HasSuffix(f.Path, ".parquet") }) {
+		log := sel.prefix() + manifest.DeltaLog
+		err = b.objects(ctx, b.prefix+log+"/", "/", func(string, objectState) { sel.notice(log) })
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot list %s: %w; check the bucket's name, region and credentials", b.place, redactedError{err})
 	}
-	return files, nil
-}
-
-// standsForFolder knows the objects that consoles and Hadoop write to make a folder.
-func standsForFolder(key string, size int64) bool {
-	return strings.HasSuffix(key, "/") || size == 0 && strings.HasSuffix(key, "_$folder$")
+	// Some tools make a folder by writing an empty object of its name.
+	return slices.DeleteFunc(files, func(f File) bool { return f.Size == 0 && folders[f.Path] }), nil
 }
 
 func bareETag(tag string) string { return strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) }

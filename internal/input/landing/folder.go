@@ -70,6 +70,9 @@ func (w *walk) enter(ctx context.Context, dir string, above []fs.FileInfo) error
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		isDir := entry.IsDir()
+		if isDir {
+			w.sel.notice(name)
+		}
 		if isLink := entry.Type()&fs.ModeSymlink != 0; !isDir && (w.sel.wants(name) || isLink && w.sel.enters(name)) {
 			if isDir, err = w.visit(name, isLink); err != nil {
 				return err

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // selection decides which folders a listing enters and which files it keeps.
@@ -18,6 +20,8 @@ type selection struct {
 	readyFile string
 	// base is the folder that holds every match, or "." for the whole place.
 	base string
+	// deltaTables are the folders in which the listing has seen a Delta log, between slashes.
+	deltaTables []string
 }
 
 var globEscape = regexp.MustCompile(`(?s)\\(.)`)
@@ -88,15 +92,23 @@ func (s *selection) enters(dir string) bool {
 // hides reports whether the path has a hidden name that only a wildcard would match.
 func (s *selection) hides(file string) bool {
 	for name := range strings.SplitSeq(file, "/") {
-		names := func(segment string) bool { return isHidden(segment) && doublestar.MatchUnvalidated(segment, name) }
-		if isHidden(name) && !slices.ContainsFunc(s.segments, names) {
+		names := func(segment string) bool {
+			return manifest.NamesHidden(segment) && doublestar.MatchUnvalidated(segment, name)
+		}
+		if manifest.IsHidden(name) && !slices.ContainsFunc(s.segments, names) {
 			return true
 		}
 	}
 	return false
 }
 
-// isHidden knows dot files and the lock files of office programs.
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$")
+// notice remembers the Delta table, if any, whose log the path is in.
+func (s *selection) notice(file string) {
+	if table, _, inLog := strings.Cut("/"+file+"/", "/"+manifest.DeltaLog+"/"); inLog && !slices.Contains(s.deltaTables, table+"/") {
+		s.deltaTables = append(s.deltaTables, table+"/")
+	}
+}
+
+func (s *selection) inDeltaTable(file string) bool {
+	return slices.ContainsFunc(s.deltaTables, func(table string) bool { return strings.HasPrefix("/"+file, table) })
 }

@@ -18,6 +18,8 @@ type File struct {
 	// Fingerprint changes whenever the content does. It is empty for a file that
 	// changed so recently that a further change could go unseen.
 	Fingerprint string
+	// InDeltaTable means that a folder above the file is a Delta table's, which also keeps the files that it has removed.
+	InDeltaTable bool
 
 	// stamp is the fingerprint, however recent.
 	stamp string
@@ -107,7 +109,7 @@ func (s *Store) List(ctx context.Context, glob, readyFile string) (ready, waitin
 		if !utf8.ValidString(f.Path) {
 			f = File{Path: strings.ToValidUTF8(f.Path, "\uFFFD"), Size: f.Size, fault: errBadName}
 		}
-		if isReady {
+		if f.InDeltaTable = sel.inDeltaTable(f.Path); isReady {
 			ready = append(ready, f)
 		} else {
 			waiting = append(waiting, f)

@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 const (
 	reasonRepeatedHeader = "repeats the header; deliver each file on its own"
 	reasonUnnamedColumn  = "has a value after the header's last name; quote values that contain the separator, or name the column"
+	reasonUnnamedCell    = "has a value after the header's last name; name the column, or clear the cell"
 )
 
 var byteOrderMark = []byte("\uFEFF")
@@ -33,6 +36,8 @@ type csvReader struct {
 type undeclaredColumn struct {
 	index int
 	name  []byte
+	// keepsNull is set if another name looks like this one.
+	keepsNull bool
 }
 
 func readCSV(out *output, w *window) error {
@@ -49,7 +54,7 @@ func readCSV(out *output, w *window) error {
 		return err
 	}
 	r := &csvReader{splitter: h.splitter, out: out, window: w, columns: len(h.names)}
-	if err := r.bind(h, search.declared); err != nil {
+	if err := r.bind(h, search.namer); err != nil {
 		return err
 	}
 	// Unless the first record ends in a lone CR, one inside a value must not cut its row in two.
@@ -61,7 +66,7 @@ func readCSV(out *output, w *window) error {
 }
 
 // bind ties the header's columns to the declared fields.
-func (r *csvReader) bind(h *header, declared map[string]bool) error {
+func (r *csvReader) bind(h *header, known namer) error {
 	place := r.window.place(h.start)
 	if len(h.names) > maxColumns {
 		return errTooManyColumns(place)
@@ -76,16 +81,20 @@ func (r *csvReader) bind(h *header, declared map[string]bool) error {
 	for c := range r.startsNoName {
 		r.startsNoName[c] = !slices.ContainsFunc(r.names, func(name []byte) bool { return !cannotStart(byte(c), name) })
 	}
-	names, err := uniqueNames(names, declared, place)
+	names, err := known.respell(names, place)
+	if err == nil {
+		names, err = uniqueNames(names, known.declared, place)
+	}
 	if r.out.summary.Fields = names; err != nil {
 		return err
 	}
 	for _, field := range r.out.src.Fields {
 		r.sources = append(r.sources, slices.Index(names, field.Name))
 	}
+	alike := lookAlikes(names)
 	for i, name := range names {
-		if !declared[name] {
-			r.undeclared = append(r.undeclared, undeclaredColumn{i, []byte(name)})
+		if !known.declared[name] {
+			r.undeclared = append(r.undeclared, undeclaredColumn{i, []byte(name), alike[i]})
 			r.out.noteUndeclared(name)
 		}
 	}
@@ -93,9 +102,15 @@ func (r *csvReader) bind(h *header, declared map[string]bool) error {
 }
 
 func (r *csvReader) readRows() error {
-	w := r.window
+	w, comment := r.window, []byte(r.out.src.Comment)
 	for {
 		text, final := w.text(), w.final()
+		if startsWith(text, comment) {
+			if err := w.skipLine(); err != nil {
+				return err
+			}
+			continue
+		}
 		n := r.split(text, final)
 		switch {
 		case n > 0:
@@ -111,7 +126,7 @@ func (r *csvReader) readRows() error {
 			return nil
 		default:
 			return fmt.Errorf("%s: a quote is never closed, so the file may be cut off; "+
-				"deliver it again in full, or set `quote: none` if quotes are plain text in it", w.place(0))
+				"deliver it again in full, or set `quote: none` if quotes are plain text in it, or `escape` if a backslash comes before some", w.place(0))
 		}
 	}
 }
@@ -122,7 +137,7 @@ func (r *csvReader) emit() error {
 		return nil
 	case r.reason != "":
 		return r.out.reject(r.text, r.reason)
-	case r.width != r.columns:
+	case r.width != r.columns && !r.fitWidth():
 		return r.out.reject(r.text, r.wrongWidth())
 	case !allEmpty(r.cells[len(r.names):]):
 		return r.out.reject(r.text, reasonUnnamedColumn)
@@ -143,13 +158,29 @@ func (r *csvReader) emit() error {
 	for _, column := range r.undeclared {
 		if cell := r.cells[column.index]; cell != nil {
 			r.extra = appendString(appendKey(r.extra, column.name), cell)
+		} else if column.keepsNull {
+			r.extra = append(appendKey(r.extra, column.name), "null"...)
 		}
 	}
 	r.extra = closeObject(r.extra)
 	return r.out.send(orNil(r.extra), "")
 }
 
+// fitWidth pads a row that lacks only what it may, and reports whether it did.
+func (r *csvReader) fitWidth() bool {
+	if r.width > r.columns || r.width < len(r.names) && !r.out.src.PadShortRows {
+		return false
+	}
+	for len(r.cells) < len(r.names) {
+		r.cells = append(r.cells, nil)
+	}
+	return true
+}
+
 func (r *csvReader) wrongWidth() string {
+	if r.out.src.Format == manifest.XLSX {
+		return reasonUnnamedCell
+	}
 	fields, owner, fix := "fields", "the header", "quote values that contain the separator"
 	if r.width == 1 {
 		fields = "field"
@@ -157,8 +188,13 @@ func (r *csvReader) wrongWidth() string {
 	if r.out.src.NoHeader {
 		owner = "the spec"
 	}
-	if r.width < r.columns {
-		fix = "give every field, and quote values that contain a line break"
+	switch {
+	case r.width < r.columns:
+		fix = "give every field and quote values that contain a line break, or set `short_rows: pad`, or `skip_footer` or `comment` for lines that are not rows"
+	case r.width == r.columns+1 && !r.trailing && len(r.cells[len(r.cells)-1]) == 0:
+		fix += ", or set `trailing_delimiter: true` if one ends every row"
+	case len(r.escape) == 0 && bytes.Contains(r.text, append([]byte{'\\'}, r.delimiter...)):
+		fix += ", or set `escape` if a backslash marks them"
 	}
 	return fmt.Sprintf("has %d %s where %s has %d; %s", r.width, fields, owner, r.columns, fix)
 }

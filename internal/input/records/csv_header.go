@@ -34,9 +34,9 @@ type header struct {
 
 // headerSearch looks for the header in the first lines of a file.
 type headerSearch struct {
-	src       manifest.Source
-	window    *window
-	declared  map[string]bool
+	src    manifest.Source
+	window *window
+	namer
 	splitters []*splitter
 	// head is the text searched, and final says whether the file ends with it.
 	head  []byte
@@ -47,10 +47,7 @@ type headerSearch struct {
 
 // newHeaderSearch moves the window past the lines that cannot be the header.
 func newHeaderSearch(src manifest.Source, w *window) (*headerSearch, error) {
-	s := &headerSearch{src: src, window: w, declared: map[string]bool{}}
-	for _, field := range src.Fields {
-		s.declared[field.Name] = true
-	}
+	s := &headerSearch{src: src, window: w, namer: newNamer(src)}
 	if err := s.fill(); err != nil {
 		return nil, err
 	}
@@ -66,9 +63,9 @@ func newHeaderSearch(src manifest.Source, w *window) (*headerSearch, error) {
 		delimiters = []string{src.Delimiter}
 	}
 	for _, delimiter := range delimiters {
-		s.splitters = append(s.splitters, newSplitter(delimiter, src.Quote))
+		s.splitters = append(s.splitters, newSplitter(delimiter, src))
 	}
-	for ; skip > 0 && len(s.head) > 0; skip-- {
+	for ; len(s.head) > 0 && (skip > 0 || s.isComment(s.head)); skip-- {
 		n := lineLength(s.head)
 		if n == len(s.head) && !s.final {
 			return nil, s.cutShort()
@@ -77,10 +74,12 @@ func newHeaderSearch(src manifest.Source, w *window) (*headerSearch, error) {
 		if err := s.fill(); err != nil {
 			return nil, err
 		}
-		s.skipped = true
+		s.skipped = s.skipped || skip > 0
 	}
 	return s, nil
 }
+
+func (s *headerSearch) isComment(line []byte) bool { return startsWith(line, []byte(s.src.Comment)) }
 
 // fill leaves a failure further on in the file for when the rows before it have been read.
 func (s *headerSearch) fill() error {
@@ -104,17 +103,6 @@ func (s *headerSearch) cutShort() error {
 		s.window.place(0), maxHeaderBytes>>20)
 }
 
-func lineLength(b []byte) int {
-	n := bytes.IndexAny(b, "\r\n")
-	if n < 0 {
-		return len(b)
-	}
-	if bytes.HasPrefix(b[n:], []byte("\r\n")) {
-		n++
-	}
-	return n + 1
-}
-
 // find returns the header, or if no line has all that the spec requires, the
 // nearest miss. It returns nil for a file that holds nothing.
 func (s *headerSearch) find() (*header, error) {
@@ -122,7 +110,9 @@ func (s *headerSearch) find() (*header, error) {
 	start, empty := 0, true
 	for line := 0; start < len(s.head) && (empty || line < headerLines && s.src.SkipRows == nil); line++ {
 		length := lineLength(s.head[start:])
-		if len(bytes.Trim(s.head[start:start+length], ",;|\t \r\n\""+s.src.Delimiter)) > 0 {
+		if s.isComment(s.head[start:]) {
+			line--
+		} else if !isEmptyLine(s.head[start:start+length], s.src.Delimiter) {
 			empty = false
 			var err error
 			if best, err = s.choose(best, s.readLine(start)); err != nil {
@@ -153,10 +143,12 @@ func (s *headerSearch) readLine(start int) *header {
 			continue
 		}
 		h := &header{splitter: splitter, start: start, end: start + n}
-		seen := map[string]bool{}
 		for _, cell := range splitter.cells {
-			name := manifest.CSV.Fold(string(bytes.TrimPrefix(cell, byteOrderMark)))
-			h.names = append(h.names, name)
+			h.names = append(h.names, manifest.CSV.Fold(string(bytes.TrimPrefix(cell, byteOrderMark))))
+		}
+		fields, _ := s.respell(h.names, "") // The error counts only for the line that is chosen.
+		seen := map[string]bool{}
+		for _, name := range fields {
 			if name != "" {
 				h.named++
 			}
@@ -164,10 +156,10 @@ func (s *headerSearch) readLine(start int) *header {
 				seen[name] = true
 			}
 		}
-		_, lacks := firstUnmet(s.src.Needs, h.names)
+		_, lacks := firstUnmet(s.src.Needs, fields)
 		h.declared, h.complete = len(seen), !lacks
 		if h.declared > 0 && (best == nil || h.beats(best)) {
-			h.hasRow = splitter.split(s.head[h.end:], s.final) > 0 && splitter.width == len(h.names) && !splitter.blank(0)
+			h.hasRow = splitter.split(s.head[h.end:], s.final) > 0 && (splitter.width == len(h.names) || s.src.Format == manifest.XLSX) && !splitter.blank(0)
 			best = h
 		}
 	}
@@ -209,12 +201,12 @@ func (s *headerSearch) notFound() error {
 	if s.src.SkipRows == nil {
 		place = fmt.Sprintf("first %d lines", headerLines)
 	}
-	var names []string
-	for _, field := range s.src.Fields {
-		names = append(names, field.Name)
+	key := "`delimiter`"
+	if s.src.Format == manifest.XLSX {
+		key = "`sheet`"
 	}
-	return fmt.Errorf("%s: no header names any of the fields %s; check `format`, `delimiter`, `skip_rows` and the columns' `from`, "+
-		"or set `header: false` if there is none", place, quoteNames(names, ", "))
+	return fmt.Errorf("%s: no header names any of the fields %s; check `format`, %s, `skip_rows` and the columns' `from`, "+
+		"or set `header: false` if there is none", place, quoteNames(fieldNames(s.src), ", "), key)
 }
 
 // assume stands in for the header of a file that has none. The first row decides the separator.
@@ -222,14 +214,14 @@ func (s *headerSearch) assume() (*header, error) {
 	if len(s.head) == 0 && s.final {
 		return nil, nil
 	}
-	h := &header{splitter: s.splitters[0]}
-	for _, field := range s.src.Fields {
-		h.names = append(h.names, field.Name)
-	}
+	h := &header{splitter: s.splitters[0], names: fieldNames(s.src)}
 	rows := bytes.TrimLeft(s.head, "\r\n")
 	fits := func(sp *splitter) bool { return sp.split(rows, s.final) > 0 && sp.width == len(h.names) }
 	if i := slices.IndexFunc(s.splitters, fits); i >= 0 && len(h.names) > 1 {
 		h.splitter = s.splitters[i]
+	} else if s.src.PadShortRows && len(h.names) > 1 && len(s.splitters) > 1 {
+		// Under the wrong separator, each line would pass for a short row.
+		return nil, fmt.Errorf("%s: the first row is too short to show the separator; set `delimiter`", s.window.place(0))
 	}
 	return h, nil
 }

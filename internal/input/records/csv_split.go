@@ -9,12 +9,16 @@ import (
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
-const reasonAfterQuote = "has text after a closing quote; double each quote inside a quoted value"
+const reasonAfterQuote = "has text after a closing quote; double each quote inside a quoted value, or set `escape` if a backslash comes before it"
 
 // splitter cuts CSV records into cells. Unlike encoding/csv it tells a quoted empty
 // cell from a bare one, and leaves line breaks inside quotes as they are.
 type splitter struct {
-	delimiter, quote []byte
+	delimiter, quote, escape []byte
+	// nulls are the cells, as written, that are NULL. Only a splitter with an escape has any.
+	nulls []string
+	// trailing means that a delimiter ends each row, and starts no cell.
+	trailing bool
 	// stops marks the bytes at which an unquoted cell may end or be faulty.
 	stops [256]bool
 	// crIsText means that a CR ends no line unless an LF follows.
@@ -29,10 +33,13 @@ type splitter struct {
 	unescaped []byte
 }
 
-func newSplitter(delimiter, quote string) *splitter {
-	s := &splitter{delimiter: []byte(delimiter)}
-	if quote != manifest.NoQuote {
-		s.quote = []byte(cmp.Or(quote, `"`))
+func newSplitter(delimiter string, src manifest.Source) *splitter {
+	s := &splitter{delimiter: []byte(delimiter), escape: []byte(src.Escape), trailing: src.TrailingDelimiter}
+	if src.Quote != manifest.NoQuote {
+		s.quote = []byte(cmp.Or(src.Quote, `"`))
+	}
+	if src.Escape != "" {
+		s.stops[s.escape[0]], s.nulls = true, append([]string{src.Escape + "N"}, src.EscapedNulls...)
 	}
 	for _, c := range []byte{delimiter[0], '\n', '\r', 0} {
 		s.stops[c] = true
@@ -44,9 +51,17 @@ func newSplitter(delimiter, quote string) *splitter {
 // It returns 0 if the record goes on after b, which for a final b means an unclosed quote.
 func (s *splitter) split(b []byte, final bool) int {
 	s.cells, s.unescaped, s.width, s.reason = s.cells[:0], s.unescaped[:0], 0, ""
-	if n := s.splitPlain(b); n > 0 {
-		return n
+	n := s.splitPlain(b)
+	if n == 0 {
+		n = s.splitAny(b, final)
 	}
+	if s.trailing && s.width > 1 && s.cells[len(s.cells)-1] == nil && bytes.HasSuffix(s.text, s.delimiter) {
+		s.cells, s.width = s.cells[:len(s.cells)-1], s.width-1
+	}
+	return n
+}
+
+func (s *splitter) splitAny(b []byte, final bool) int {
 	for i := 0; ; i += len(s.delimiter) {
 		var cell []byte
 		if startsWith(b[i:], s.quote) {
@@ -62,6 +77,9 @@ func (s *splitter) split(b []byte, final bool) int {
 			cell = b[start:i]
 		default:
 			s.reason = reasonAfterQuote
+		}
+		if len(s.escape) > 0 && bytes.Contains(cell, s.escape) {
+			cell = s.unescape(cell)
 		}
 		if s.width++; s.width <= maxColumns+1 {
 			s.cells = append(s.cells, cell)
@@ -87,7 +105,8 @@ func (s *splitter) splitPlain(b []byte) int {
 		return 0
 	}
 	line := bytes.TrimRight(b[:end], "\r")
-	if bytes.IndexByte(line, 0) >= 0 || len(s.quote) > 0 && bytes.IndexByte(line, s.quote[0]) >= 0 {
+	if bytes.IndexByte(line, 0) >= 0 || len(s.quote) > 0 && bytes.IndexByte(line, s.quote[0]) >= 0 ||
+		len(s.escape) > 0 && bytes.IndexByte(line, s.escape[0]) >= 0 {
 		return 0
 	}
 	// Looking at eight bytes at once spares a mispredicted branch for each cell.
@@ -123,6 +142,8 @@ func (s *splitter) nextStop(b []byte, i int) int {
 func (s *splitter) cellEnd(b []byte, i int) (end, lineBreak int) {
 	for i = s.nextStop(b, i); i < len(b); i = s.nextStop(b, i+1) {
 		switch c := b[i]; {
+		case startsWith(b[i:], s.escape):
+			i += s.escapeLength(b[i:]) - 1
 		case startsWith(b[i:], s.delimiter):
 			return i, 0
 		case c == '\n':
@@ -148,7 +169,7 @@ func (s *splitter) quoted(b []byte, i int) (cell []byte, end int) {
 	i += len(s.quote)
 	mark := len(s.unescaped)
 	for {
-		n := bytes.Index(b[i:], s.quote)
+		n := s.nextQuote(b[i:])
 		if n < 0 {
 			return nil, 0
 		}

@@ -13,11 +13,15 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// readText decodes a file and hands it to the reader of a text format.
-func readText(out *output, r io.Reader, sizeHint int64, read func(*output, *window) error) error {
-	size := int(min(sizeHint+minWindow, usualWindow))
-	buffered := bufio.NewReaderSize(r, min(size, 64<<10))
-	start, err := buffered.Peek(8)
+func ofText(read func(*output, *window) error) func(*output, *unpacked) error {
+	return func(out *output, part *unpacked) error { return readText(out, part, read) }
+}
+
+// readText decodes a file and hands it to the reader of a text format, without its footer.
+func readText(out *output, part *unpacked, read func(*output, *window) error) error {
+	size := int(min(part.size+minWindow, usualWindow))
+	buffered := bufio.NewReaderSize(part, min(size, 64<<10))
+	start, err := buffered.Peek(magicLength)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("start of file: %w", err)
 	}
@@ -34,7 +38,7 @@ func readText(out *output, r io.Reader, sizeHint int64, read func(*output, *wind
 		decoder = transform.Nop // The window validates it.
 	}
 	text := transform.NewReader(buffered, strictDecoder{unicode.BOMOverride(decoder)})
-	return read(out, &window{r: text, buf: make([]byte, size), encoding: name})
+	return read(out, &window{r: withoutFooter(text, out.src.Layout), buf: make([]byte, size), encoding: name})
 }
 
 // strictDecoder spoils the U+FFFD that a decoder puts for bad input, so that the window refuses it.

@@ -3,12 +3,9 @@ package records
 import (
 	"bytes"
 	"context"
-	"fmt"
+	"errors"
 	"io"
 	"slices"
-
-	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
@@ -24,14 +21,8 @@ type FirstRow struct {
 }
 
 // FindFirstRow takes the separator under which most rows agree in width. A file that holds nothing gives no cells.
-func FindFirstRow(layout manifest.Layout, path string, in Input) (best FirstRow, err error) {
-	unpacked, err := unpack(path, in)
-	if err != nil {
-		return best, err
-	}
-	defer func() { _ = unpacked.Close() }()
-	out := &output{src: manifest.Source{Format: manifest.CSV, Layout: layout}}
-	err = readText(out, unpacked, in.Size(), func(_ *output, w *window) error {
+func FindFirstRow(ctx context.Context, src manifest.Source, path string, in Input) (best FirstRow, err error) {
+	look := func(out *output, w *window) error {
 		search, err := newHeaderSearch(out.src, w)
 		if err != nil {
 			return err
@@ -48,8 +39,18 @@ func FindFirstRow(layout manifest.Layout, path string, in Input) (best FirstRow,
 		if best.Cells == nil && !search.final {
 			return search.cutShort()
 		}
-		return nil
+		return io.EOF
+	}
+	out := &output{ctx: ctx, src: src}
+	err = eachPart(src, path, in, func(part *unpacked) error {
+		if src.Format == manifest.XLSX {
+			return readSheet(out, part, look)
+		}
+		return readText(out, part, look)
 	})
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
 	return best, err
 }
 
@@ -99,47 +100,11 @@ func (r FirstRow) filled() int {
 	return len(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" }))
 }
 
-// StoredColumn is a top-level column of a Parquet file.
-type StoredColumn struct {
-	Name string
-	// Type is string, json, float or decimal(p,s). It is Binary, or empty where the values' text shows the type.
-	Type string
-}
-
-// Binary is the Type of bytes that need not be text.
-const Binary = "binary"
-
-// StoredColumns reads a Parquet file's schema.
-func StoredColumns(ctx context.Context, path string, in Input) ([]StoredColumn, error) {
-	out := &output{ctx: ctx, src: manifest.Source{Format: manifest.Parquet}, onHeader: func([]string) error { return io.EOF }}
+// StoredColumns reads the schema of a Parquet or Avro file.
+func StoredColumns(ctx context.Context, src manifest.Source, path string, in Input) ([]StoredColumn, error) {
+	out := &output{ctx: ctx, src: src, onHeader: func([]string) error { return io.EOF }}
 	if err := read(out, path, in); out.stored == nil {
 		return nil, err
 	}
-	var columns []StoredColumn
-	for _, s := range out.stored.children {
-		columns = append(columns, StoredColumn{string(s.name), storedType(s)})
-	}
-	return columns, nil
-}
-
-func storedType(s *shape) string {
-	if s.kind != scalarShape {
-		return "json"
-	}
-	l := s.leaves[0]
-	switch t := l.column.LogicalType().(type) {
-	case schema.DecimalLogicalType:
-		return fmt.Sprintf("decimal(%d,%d)", t.Precision(), t.Scale())
-	case schema.Float16LogicalType:
-		return "float"
-	}
-	switch physical := l.column.PhysicalType(); {
-	case l.spelling == asText:
-		return "string"
-	case l.spelling == asBinary:
-		return Binary
-	case physical == parquet.Types.Float || physical == parquet.Types.Double:
-		return "float"
-	}
-	return ""
+	return out.stored, nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 const reasonBrokenJSON = "is not valid JSON; mend the line at the source"
@@ -20,13 +22,21 @@ type jsonReader struct {
 	scanner
 	window  *window
 	records *jsonRecords
+	// scout is set if fields are read from the documents around the records.
+	scout *scout
 	// sawLine means that an object stood on one line, as in JSON Lines, and sawArray that an array held records.
 	sawLine, sawArray bool
 }
 
-func readJSON(out *output, w *window) error {
-	r := &jsonReader{window: w, records: newJSONRecords(out)}
-	for {
+func readJSON(out *output, part *unpacked) error {
+	if slices.ContainsFunc(out.src.Fields, manifest.Field.IsBeside) {
+		return readWithScout(out, part)
+	}
+	return readText(out, part, func(_ *output, w *window) error { return (&jsonReader{window: w, records: newJSONRecords(out)}).read() })
+}
+
+func (r *jsonReader) read() error {
+	for out := r.records.out; ; {
 		c, err := r.peek()
 		switch {
 		case err != nil:
@@ -247,6 +257,11 @@ func (r *jsonReader) recordsHere() error {
 
 // document reads the records at a path in one document.
 func (r *jsonReader) document(path string) error {
+	if r.scout != nil {
+		if err := r.scout.next(); err != nil {
+			return err
+		}
+	}
 	found := false
 	err := r.follow(path, true, func() error {
 		if found {

@@ -40,12 +40,17 @@ type picker struct {
 	scratch    []byte
 }
 
-func newPicker(fields []manifest.Field, values [][]byte, found func(path string, declared bool)) *picker {
+// newPicker takes the records' own fields, or those that start with the prefix manifest.Beside.
+func newPicker(fields []manifest.Field, prefix string, values [][]byte, found func(path string, declared bool)) *picker {
 	p := &picker{root: newPathNode(""), fields: fields, values: values, found: found, seen: map[string]bool{}}
 	for i, field := range fields {
-		literal := p.root.child(field.Name)
+		if field.IsBeside() != (prefix != "") {
+			continue
+		}
+		name := strings.TrimPrefix(field.Name, prefix)
+		literal := p.root.child(name)
 		node := p.root
-		for step := range strings.SplitSeq(field.Name, ".") {
+		for step := range strings.SplitSeq(name, ".") {
 			node = node.child(step)
 		}
 		if node.fields = append(node.fields, i); node != literal {

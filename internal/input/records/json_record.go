@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type jsonRecords struct {
 	picker *picker
 	// unwraps means that no declared field reaches into Kafka Connect's wrapper itself.
 	unwraps bool
+	// beside has the values that the document gives to each of its records.
+	beside [][]byte
 }
 
 func newJSONRecords(out *output) *jsonRecords {
@@ -28,7 +31,7 @@ func newJSONRecords(out *output) *jsonRecords {
 	inPayload := func(f manifest.Field) bool { return strings.HasPrefix(f.Name+".", "payload.") }
 	return &jsonRecords{
 		out:     out,
-		picker:  newPicker(out.src.Fields, out.row.Values, found),
+		picker:  newPicker(out.src.Fields, "", out.row.Values, found),
 		unwraps: !slices.ContainsFunc(out.src.Fields, inPayload),
 	}
 }
@@ -48,6 +51,7 @@ func (r *jsonRecords) emit(s *scanner, w *window) error {
 		return r.out.reject(s.compact, s.reason)
 	}
 	clear(r.out.row.Values)
+	copy(r.out.row.Values, r.beside)
 	reason := r.picker.pick(record)
 	if r.out.hasNewFields() {
 		return r.out.errNewFields(w.place(0))
@@ -75,12 +79,21 @@ func wrappedPayload(record []byte) (payload []byte) {
 	return payload
 }
 
-// finish fails a file in which no object has any required field. Having only some is left to
-// the checks on each row, since a file of deletes rightly lacks all but the key and order.
+// finish fails a file in which no object has any required field, or any declared one. Having only some
+// is left to the checks on each row, since a file of deletes rightly lacks all but the key and order.
 func (r *jsonRecords) finish() error {
-	isMet := func(need manifest.Need) bool { return need.Required && fills(r.out.summary.Fields, need) }
-	if r.picker.record == 0 || slices.ContainsFunc(r.out.src.Needs, isMet) {
+	out := r.out
+	if r.picker.record == 0 {
 		return nil
 	}
-	return r.out.checkRequired("every record")
+	isMet := func(need manifest.Need) bool { return need.Required && need.In(out.summary.Fields) }
+	if !slices.ContainsFunc(out.src.Needs, isMet) {
+		if err := out.checkRequired("every record"); err != nil {
+			return err
+		}
+	}
+	if len(r.picker.seen) == 0 && len(r.picker.root.children) > 0 {
+		return fmt.Errorf("every record: none has any of the fields %s; check `records` and the columns' `from`", quoteNames(fieldNames(out.src), ", "))
+	}
+	return nil
 }

@@ -34,14 +34,14 @@ type markerFile struct {
 // ReadMarker validates a marker and returns it as compact JSON with only the keys kind
 // and files, and in each file table, path and rows.
 func ReadMarker(r io.Reader) ([]byte, error) {
-	unpacked, err := unpack("", r)
+	unpacked, err := unpack("", r, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = unpacked.Close() }()
 	var marker markerDocument
 	out := &output{src: manifest.Source{Format: manifest.JSON}}
-	err = readText(out, unpacked, 0, func(_ *output, w *window) error {
+	err = readText(out, unpacked, func(_ *output, w *window) error {
 		for !w.final() && len(w.text()) <= maxMarkerBytes {
 			if err := w.extend(); err != nil {
 				return err

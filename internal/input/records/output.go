@@ -21,8 +21,8 @@ type output struct {
 	emit     func(*Row) error
 	row      Row
 	summary  Summary
-	// stored is a Parquet file's schema, once it has been read.
-	stored *shape
+	// stored is a file's schema, once it has been read.
+	stored []StoredColumn
 }
 
 // send emits the row with the values that it has now.
@@ -44,7 +44,7 @@ func (o *output) reject(text []byte, reason string) error {
 }
 
 func (o *output) noteUndeclared(name string) {
-	if len(o.summary.Undeclared) < maxUndeclared {
+	if len(o.summary.Undeclared) < maxUndeclared && !slices.Contains(o.summary.Undeclared, name) {
 		o.summary.Undeclared = append(o.summary.Undeclared, name)
 	}
 }
@@ -63,10 +63,38 @@ func (o *output) announce(place string) error {
 	return o.onHeader(o.summary.Fields)
 }
 
+// join sums up an archive's member and those before it. A column that one header lacks counts as lacking from the file.
+func (o *output) join(before []string) error {
+	own, all := o.summary.Fields, slices.Clone(before)
+	for _, name := range own {
+		if len(before) == 0 || !slices.Contains(before, name) {
+			all = append(all, name)
+		}
+	}
+	o.summary.Fields = all
+	if !o.src.HasHeaders() || len(own) == 0 || len(before) == 0 {
+		return nil
+	}
+	for _, need := range o.src.Needs {
+		if need.In(before) && !need.In(own) && o.src.FailOnMissingField {
+			return fmt.Errorf("it lacks the field %q, which an earlier member had; if it was renamed, add the new name to the column's `from`; "+
+				"if it is gone, set `on_missing_field: warn`", need.Fields[0])
+		}
+		if need.In(before) != need.In(own) {
+			o.summary.Fields = slices.DeleteFunc(o.summary.Fields, func(name string) bool { return slices.Contains(need.Fields, name) })
+		}
+	}
+	return nil
+}
+
 func (o *output) checkRequired(place string) error {
 	need, lacks := firstUnmet(o.src.Needs, o.summary.Fields)
 	if !lacks {
 		return nil
+	}
+	if need.Column == manifest.DeleteRule {
+		return fmt.Errorf("%s: no field %s, without which `delete_when` would take every row for a delete; add it to the file",
+			place, quoteNames(need.Fields, " or "))
 	}
 	return fmt.Errorf("%s: no field %s, which the %s column %s is read from; add it to the file, or name the field with `from`",
 		place, quoteNames(need.Fields, " or "), need.Kind(), need.Column)
@@ -83,35 +111,11 @@ func (o *output) errNewFields(place string) error {
 // firstUnmet finds a required column that none of the fields can fill.
 func firstUnmet(needs []manifest.Need, fields []string) (manifest.Need, bool) {
 	for _, need := range needs {
-		if need.Required && len(need.Fields) > 0 && !fills(fields, need) {
+		if need.Required && len(need.Fields) > 0 && !need.In(fields) {
 			return need, true
 		}
 	}
 	return manifest.Need{}, false
-}
-
-func fills(fields []string, need manifest.Need) bool {
-	return slices.ContainsFunc(need.Fields, func(name string) bool { return slices.Contains(fields, name) })
-}
-
-// uniqueNames gives columns that have no name, or an undeclared one used before, a name by position.
-func uniqueNames(names []string, declared map[string]bool, place string) ([]string, error) {
-	unique := make([]string, len(names))
-	taken := make(map[string]bool, len(names))
-	for i, name := range names {
-		if declared[name] && taken[name] {
-			return names, errNamedTwice(place, name)
-		}
-		for name == "" || taken[name] {
-			name = strings.TrimSpace(fmt.Sprintf("%s (column %d)", name, i+1))
-		}
-		unique[i], taken[name] = name, true
-	}
-	return unique, nil
-}
-
-func errNamedTwice(place, name string) error {
-	return fmt.Errorf("%s: the field %q is named twice; remove or rename one of them", place, name)
 }
 
 func errTooManyColumns(place string) error {

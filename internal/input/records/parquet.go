@@ -5,18 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
-const (
-	schemaPlace  = "schema"
-	maxPageBytes = 256 << 20
-)
+const maxPageBytes = 256 << 20
 
 var errDamaged = fmt.Errorf("the Parquet data is damaged, encrypted, compressed with LZO or Hadoop's LZ4, "+
 	"or has a page over %d MiB; write the file again", maxPageBytes>>20)
@@ -24,42 +20,23 @@ var errDamaged = fmt.Errorf("the Parquet data is damaged, encrypted, compressed 
 // parquetReader reads a row at a time, holding one page of each column.
 type parquetReader struct {
 	assembler
-	out    *output
-	input  watchedInput
-	file   *file.Reader
-	root   *shape
-	picker *picker
-	// cells are the row's top-level values.
-	cells [][]byte
-	// sources has the top-level column of each declared field, or -1.
-	sources []int
-	// kept are the columns that go into Extra.
-	kept  []int
-	extra []byte
+	columns
+	input watchedInput
+	file  *file.Reader
+	root  *shape
 }
 
-// readUnpackedParquet goes through a temporary file, since Parquet is read from its end.
-func readUnpackedParquet(out *output, unpacked io.Reader) error {
-	temp, err := os.CreateTemp("", "onceload-*.parquet")
+func readParquet(out *output, part *unpacked) error {
+	in, err := part.whole()
 	if err != nil {
-		return fmt.Errorf("unpacking: %w; set TMPDIR to a folder with room", err)
+		return err
 	}
-	_ = os.Remove(temp.Name()) // Now, so that a killed run leaves nothing behind.
-	defer func() { _ = temp.Close() }()
-	size, err := io.Copy(temp, unpacked)
-	if err != nil {
-		return fmt.Errorf("unpacking: %w", err)
-	}
-	return readParquet(out, io.NewSectionReader(temp, 0, size))
-}
-
-func readParquet(out *output, in Input) error {
-	r := &parquetReader{out: out, input: watchedInput{Input: in}}
+	r := &parquetReader{columns: columns{out: out}, input: watchedInput{Input: in}}
 	r.text = []byte{} // An empty value must not be nil.
 	if err := r.open(); err != nil {
 		return err
 	}
-	if err := r.bind(); err != nil {
+	if err := r.bindSchema(); err != nil {
 		return err
 	}
 	for i := range r.file.NumRowGroups() {
@@ -107,7 +84,8 @@ func (r *parquetReader) open() error {
 
 func (r *parquetReader) checkMagic() error {
 	const magic = "PAR"
-	var start, end [8]byte
+	var start [magicLength]byte
+	var end [8]byte
 	_, _ = r.input.ReadAt(start[:], 0)
 	_, _ = r.input.ReadAt(end[:], max(r.input.Size()-8, 0))
 	switch {
@@ -124,51 +102,18 @@ func (r *parquetReader) checkMagic() error {
 	return nil
 }
 
-// bind ties the schema's columns to the declared fields.
-func (r *parquetReader) bind() error {
-	var names, paths []string
-	for _, column := range r.root.children {
-		names = append(names, string(column.name))
+func (r *parquetReader) bindSchema() error {
+	var stored []StoredColumn
+	for _, s := range r.root.children {
+		stored = append(stored, StoredColumn{string(s.name), s.storedType()})
 	}
-	r.out.summary.Fields = names
-	used := map[string]bool{}
-	for _, field := range r.out.src.Fields {
-		source, steps := slices.Index(names, field.Name), []string{field.Name}
-		r.sources = append(r.sources, source)
-		if source < 0 {
-			steps = strings.Split(field.Name, ".")
+	return r.bind(stored, func(field manifest.Field, column int, below []string) (bool, error) {
+		found := r.root.children[column].at(below)
+		if found != nil && !found.declare(useOf(field)) {
+			return false, fmt.Errorf("%s: the field %q has Parquet's Variant type, which cannot be read; write it as JSON text", schemaPlace, field.Name)
 		}
-		found := r.root.at(steps)
-		if found == nil {
-			continue
-		}
-		if !found.declare() {
-			return fmt.Errorf("%s: the field %q has Parquet's Variant type, which cannot be read; write it as JSON text", schemaPlace, field.Name)
-		}
-		if used[steps[0]] = true; source < 0 && !slices.Contains(paths, field.Name) {
-			paths = append(paths, field.Name)
-		}
-	}
-	names, err := uniqueNames(names, used, schemaPlace)
-	if err != nil {
-		return err
-	}
-	for i, column := range r.root.children {
-		column.name = []byte(names[i])
-		if !used[names[i]] {
-			r.out.noteUndeclared(names[i])
-		}
-		if !used[names[i]] || column.kind != scalarShape {
-			r.kept = append(r.kept, i)
-		}
-	}
-	if len(paths) > 0 {
-		r.picker = newPicker(r.out.src.Fields, r.out.row.Values, func(string, bool) {})
-		r.picker.foldKeys = true
-	}
-	r.cells, r.out.stored = make([][]byte, len(names)), r.root
-	r.out.summary.Fields = slices.Concat(names, paths)
-	return r.out.announce(schemaPlace)
+		return found != nil, nil
+	})
 }
 
 func (r *parquetReader) readRowGroup(index int) error {
@@ -194,7 +139,7 @@ func (r *parquetReader) readRowGroup(index int) error {
 	})
 	for ; err == nil && rows > 0; rows-- {
 		if err = r.guard(r.assemble); err == nil {
-			if err := r.emit(); err != nil {
+			if err := r.emit(r.reason); err != nil {
 				return err
 			}
 		}
@@ -233,41 +178,4 @@ func (r *parquetReader) assemble() (err error) {
 		}
 	}
 	return nil
-}
-
-func (r *parquetReader) emit() error {
-	values := r.out.row.Values
-	clear(values)
-	r.extra = r.extra[:0]
-	for _, i := range r.kept {
-		r.keep(i)
-	}
-	r.extra = closeObject(r.extra)
-	if r.reason == "" && r.picker != nil && len(r.extra) > 0 {
-		r.reason = r.picker.pick(r.extra)
-	}
-	if r.reason != "" {
-		r.extra = r.extra[:0]
-		for i := range r.cells {
-			r.keep(i)
-		}
-		return r.out.reject(closeObject(r.extra), r.reason)
-	}
-	for i, source := range r.sources {
-		if source >= 0 {
-			values[i] = r.cells[source]
-		}
-	}
-	return r.out.send(orNil(r.extra), "")
-}
-
-// keep adds a column to Extra, unless it is NULL.
-func (r *parquetReader) keep(i int) {
-	switch column, cell := r.root.children[i], r.cells[i]; {
-	case cell == nil:
-	case column.kind == scalarShape:
-		r.extra = appendString(appendKey(r.extra, column.name), cell)
-	default:
-		r.extra = append(appendKey(r.extra, column.name), cell...)
-	}
 }

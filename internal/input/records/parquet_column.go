@@ -49,8 +49,7 @@ func spellingOf(column *schema.Column) spelling {
 type leaf struct {
 	column   *schema.Column
 	spelling spelling
-	// declared means that a declared field shows this column's values.
-	declared bool
+	use      use
 
 	chunk file.ColumnChunkReader
 	// read fills the levels and a batch of values, of which print appends one.

@@ -2,15 +2,9 @@ package records
 
 import (
 	"bytes"
-	"encoding/base64"
+	"cmp"
 	"errors"
-	"fmt"
-	"unicode/utf8"
 )
-
-const reasonBinary = "holds bytes that are not UTF-8 text in a declared field; deliver them as hex or base64"
-
-var errRowTooLong = fmt.Errorf("the row is longer than %d MiB, which is the limit; deliver smaller rows", maxRecordBytes>>20)
 
 // assembler puts a row's values together from its stored columns.
 type assembler struct {
@@ -57,18 +51,9 @@ func (a *assembler) scalar(dst []byte, l *leaf) ([]byte, error) {
 	if l.spelling != asText && l.spelling != asBinary {
 		return dst, err
 	}
-	value := dst[start:]
-	isText := utf8.Valid(value)
-	switch {
-	case isText && bytes.IndexByte(value, 0) < 0:
-		return dst, err
-	case isText && (l.declared || l.spelling == asText):
-		a.reason = reasonNUL
-		return dst, err
-	case l.declared:
-		a.reason = reasonBinary
-	}
-	return base64.StdEncoding.AppendEncode(dst[:start], bytes.Clone(value)), err
+	dst, reason := asStorable(dst, start, l.spelling == asText, l.use)
+	a.reason = cmp.Or(reason, a.reason)
+	return dst, err
 }
 
 func (a *assembler) jsonOrNull(s *shape) error {

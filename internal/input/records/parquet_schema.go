@@ -164,14 +164,36 @@ func (s *shape) at(steps []string) *shape {
 }
 
 // declare marks the leaves of a declared field, and reports whether they can all be shown as text.
-func (s *shape) declare() bool {
+func (s *shape) declare(wanted use) bool {
 	if s.kind == scalarShape {
-		s.leaves[0].declared = true
+		s.leaves[0].use = max(s.leaves[0].use, wanted)
 	}
 	for _, child := range s.children {
-		if !child.declare() {
+		if !child.declare(wanted) {
 			return false
 		}
 	}
 	return !s.opaque
+}
+
+func (s *shape) storedType() string {
+	if s.kind != scalarShape {
+		return nested
+	}
+	l := s.leaves[0]
+	switch t := l.column.LogicalType().(type) {
+	case schema.DecimalLogicalType:
+		return fmt.Sprintf("decimal(%d,%d)", t.Precision(), t.Scale())
+	case schema.Float16LogicalType:
+		return "float"
+	}
+	switch physical := l.column.PhysicalType(); {
+	case l.spelling == asText:
+		return "string"
+	case l.spelling == asBinary:
+		return Binary
+	case physical == parquet.Types.Float || physical == parquet.Types.Double:
+		return "float"
+	}
+	return ""
 }

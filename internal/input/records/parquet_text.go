@@ -36,11 +36,7 @@ func integerPrinter[T int32 | int64](logical schema.LogicalType, bits int) print
 		}
 	case schema.TimeLogicalType:
 		return func(dst []byte, v T) []byte {
-			moment := fromEpoch(int64(v), t.TimeUnit())
-			if moment.Unix() == 24*60*60 {
-				return moment.AppendFormat(append(dst, "24"...), timeLayout[2:])
-			}
-			return moment.AppendFormat(dst, timeLayout)
+			return printClock(dst, fromEpoch(int64(v), t.TimeUnit()).Sub(time.Unix(0, 0)))
 		}
 	case schema.TimestampLogicalType:
 		return func(dst []byte, v T) []byte {
@@ -67,6 +63,19 @@ func fromEpoch(n int64, unit schema.TimeUnitType) time.Time {
 	default:
 		return time.Unix(0, n).UTC()
 	}
+}
+
+// printClock lets the hours go past 23, so that a time which is none cannot pass for one.
+func printClock(dst []byte, sinceMidnight time.Duration) []byte {
+	if sinceMidnight < 0 {
+		dst, sinceMidnight = append(dst, '-'), sinceMidnight.Abs()
+	}
+	dst = fmt.Appendf(dst, "%02d", int64(sinceMidnight/time.Hour))
+	return time.Time{}.Add(sinceMidnight).AppendFormat(dst, timeLayout[2:])
+}
+
+func printInterval(dst []byte, months, days, milliseconds uint32) []byte {
+	return fmt.Appendf(dst, "P%dM%dDT%d.%03dS", months, days, milliseconds/1000, milliseconds%1000)
 }
 
 func printInt96(dst []byte, v parquet.Int96) []byte {
@@ -98,7 +107,7 @@ func bytesPrinter[T ~[]byte](logical schema.LogicalType) printer[T] {
 	case schema.IntervalLogicalType:
 		return func(dst []byte, v T) []byte {
 			part := func(i int) uint32 { return binary.LittleEndian.Uint32(v[4*i:]) }
-			return fmt.Appendf(dst, "P%dM%dDT%d.%03dS", part(0), part(1), part(2)/1000, part(2)%1000)
+			return printInterval(dst, part(0), part(1), part(2))
 		}
 	default:
 		return func(dst []byte, v T) []byte { return append(dst, v...) }

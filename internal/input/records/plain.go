@@ -35,8 +35,8 @@ type PlainColumn struct {
 // AsPlainParquet reads only the footer. It reports false for any file that Read would refuse there.
 func AsPlainParquet(ctx context.Context, src manifest.Source, in Input) (plain PlainParquet, ok bool) {
 	out := &output{ctx: ctx, src: src, row: Row{Values: make([][]byte, len(src.Fields))}}
-	r := &parquetReader{out: out, input: watchedInput{Input: in}}
-	if r.open() != nil || r.bind() != nil {
+	r := &parquetReader{columns: columns{out: out}, input: watchedInput{Input: in}}
+	if r.open() != nil || r.bindSchema() != nil {
 		return plain, false
 	}
 	plain.Summary, plain.Sources = out.summary, r.sources
@@ -46,7 +46,7 @@ func AsPlainParquet(ctx context.Context, src manifest.Source, in Input) (plain P
 			return plain, false
 		}
 		column, ok := plainColumn(s.leaves[0])
-		if column.Name = string(s.name); !ok || !strings.EqualFold(column.Name, s.leaves[0].column.Name()) {
+		if column.Name = string(r.names[i]); !ok || r.alike[i] || !strings.EqualFold(column.Name, s.leaves[0].column.Name()) {
 			return plain, false
 		}
 		column.Undeclared = slices.Contains(r.kept, i)

@@ -1,4 +1,4 @@
-// Package records splits CSV, JSON and Parquet files into rows of text fields.
+// Package records splits files into rows of text fields.
 // It gives no value a type: the generated SQL does that.
 package records
 
@@ -58,23 +58,25 @@ func Read(ctx context.Context, src manifest.Source, path string, in Input, emit 
 }
 
 func read(out *output, path string, in Input) error {
-	unpacked, err := unpack(path, in)
-	if err != nil {
-		return err
+	readPart := map[manifest.Format]func(*output, *unpacked) error{
+		manifest.CSV:     ofText(readCSV),
+		manifest.Fixed:   ofText(readFixed),
+		manifest.JSON:    readJSON,
+		manifest.Parquet: readParquet,
+		manifest.Avro:    readAvro,
+		manifest.XLSX:    readWorkbook,
+	}[out.src.Format]
+	if readPart == nil {
+		return fmt.Errorf("format %q cannot be read; upgrade onceload", out.src.Format)
 	}
-	defer func() { _ = unpacked.Close() }()
-
-	switch out.src.Format {
-	case manifest.CSV:
-		return readText(out, unpacked, in.Size(), readCSV)
-	case manifest.JSON:
-		return readText(out, unpacked, in.Size(), readJSON)
-	case manifest.Parquet:
-		if !unpacked.untouched {
-			return readUnpackedParquet(out, unpacked)
+	var before []string
+	return eachPart(out.src, path, in, func(part *unpacked) error {
+		out.summary.Fields = nil
+		err := readPart(out, part)
+		if err == nil {
+			err = out.join(before)
 		}
-		return readParquet(out, in)
-	default:
-		return fmt.Errorf("format %q cannot be read; use csv, json or parquet", out.src.Format)
-	}
+		before = out.summary.Fields
+		return err
+	})
 }

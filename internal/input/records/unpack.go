@@ -2,18 +2,22 @@ package records
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
-	"path"
+	"os"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
-// maxZstdWindow is twice what zstd itself unpacks without being told to.
-const maxZstdWindow = 256 << 20
+// maxPackWindow is twice what zstd itself unpacks without being told to, and four times what xz -9 needs.
+const maxPackWindow = 256 << 20
 
 const (
 	gzipMagic = "\x1f\x8b"
@@ -22,20 +26,12 @@ const (
 
 var errCutOff = errors.New("the file is cut off; deliver it again in full")
 
-// compression returns ".gz", ".zst" or "".
-func compression(file string) string {
-	if ext := strings.ToLower(path.Ext(file)); ext == ".gz" || ext == ".zst" {
-		return ext
-	}
-	return ""
-}
-
 // encodedInput is an Input from an object store, which may keep it under a Content-Encoding.
 type encodedInput interface{ ContentEncoding() string }
 
-// storedCompression returns ".gz", ".zst" or "" for the input's Content-Encoding.
+// storedCompression is the input's Content-Encoding.
 // Uploaders also put character sets and aws-chunked there, which change no stored byte.
-func storedCompression(in io.Reader) (ext string, err error) {
+func storedCompression(in io.Reader) (kind manifest.Compression, err error) {
 	encoded, ok := in.(encodedInput)
 	if !ok {
 		return "", nil
@@ -43,32 +39,36 @@ func storedCompression(in io.Reader) (ext string, err error) {
 	for coding := range strings.SplitSeq(strings.ToLower(encoded.ContentEncoding()), ",") {
 		switch coding = strings.TrimSpace(coding); coding {
 		case "gzip", "x-gzip":
-			ext = ".gz"
+			kind = manifest.Gzip
 		case "zstd":
-			ext = ".zst"
+			kind = manifest.Zstd
 		case "br", "deflate", "compress":
 			return "", fmt.Errorf("start of file: the object's Content-Encoding is %s; store it plain, or with gzip or zstd", coding)
 		}
 	}
-	return ext, nil
+	return kind, nil
 }
 
-// unpacked is what a file holds under its compression.
+// unpacked is what a file, or a member of an archive, holds under its compression.
 type unpacked struct {
 	io.Reader
 	layers []io.Closer
-	// untouched means that the file is plain, and that nothing of it has been read.
-	untouched bool
+	// plain is the file itself, if nothing packs it and nothing of it has been read.
+	plain Input
+	// size is that of the stored bytes.
+	size int64
 }
 
-// unpack undoes the compression that the file's Content-Encoding and name promise.
-func unpack(file string, in io.Reader) (*unpacked, error) {
+// unpack undoes the input's Content-Encoding, and then the named compression, which is no archive.
+func unpack(named manifest.Compression, in io.Reader, size int64) (*unpacked, error) {
 	stored, err := storedCompression(in)
 	if err != nil {
 		return nil, err
 	}
-	named := compression(file)
-	u := &unpacked{Reader: in, untouched: stored == "" && named == ""}
+	u := &unpacked{Reader: in, size: size}
+	if stored == "" && named == "" {
+		u.plain, _ = in.(Input)
+	}
 	// Uploaders set the encoding on what they packed, on what was packed already, and on plain files.
 	// Only the first bytes tell which, and no format that we read starts like a packed file.
 	if stored != "" {
@@ -85,8 +85,8 @@ func unpack(file string, in io.Reader) (*unpacked, error) {
 }
 
 // peel undoes one compression. An optional one that is not there is left out.
-func (u *unpacked) peel(ext string, optional bool) error {
-	layer := &unpacker{stored: watchedReader{Reader: u.Reader}, ext: ext}
+func (u *unpacked) peel(kind manifest.Compression, optional bool) (err error) {
+	layer := &unpacker{stored: watchedReader{Reader: u.Reader}, kind: kind}
 	buffered := bufio.NewReaderSize(&layer.stored, 64<<10)
 	start, _ := buffered.Peek(len(zstdMagic))
 	switch {
@@ -94,34 +94,65 @@ func (u *unpacked) peel(ext string, optional bool) error {
 		return layer.stored.err
 	case len(start) == 0 && (!optional || len(u.layers) == 0):
 		return errCutOff
-	case optional && !startsPacked(ext, string(start)):
+	case optional && !startsPacked(kind, string(start)):
 		u.Reader = buffered
 		return nil
-	case ext == ".gz":
-		r, err := gzip.NewReader(buffered)
-		if err != nil {
-			return layer.explain(err)
-		}
-		layer.ReadCloser = r
-	default:
-		r, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-		if err != nil {
-			return err
-		}
-		layer.ReadCloser = r.IOReadCloser()
+	}
+	if layer.ReadCloser, err = decompress(kind, buffered); err != nil {
+		return layer.explain(err)
 	}
 	u.Reader, u.layers = layer, append(u.layers, layer)
 	return nil
 }
 
+func decompress(kind manifest.Compression, packed io.Reader) (io.ReadCloser, error) {
+	switch kind {
+	case manifest.Gzip:
+		return gzip.NewReader(packed)
+	case manifest.Bzip2:
+		return io.NopCloser(bzip2.NewReader(packed)), nil
+	case manifest.XZ:
+		r, err := xz.NewReader(packed, maxPackWindow)
+		return io.NopCloser(r), err
+	default:
+		r, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxPackWindow))
+		if err != nil {
+			return nil, err
+		}
+		return r.IOReadCloser(), nil
+	}
+}
+
 // startsPacked also holds for a file that is cut off within its magic number.
-func startsPacked(ext, start string) bool {
+func startsPacked(kind manifest.Compression, start string) bool {
 	magic := gzipMagic
-	if ext == ".zst" {
+	if kind == manifest.Zstd {
 		magic = zstdMagic
 	}
-	skippableFrame := ext == ".zst" && len(start) == 4 && start[0]&0xf0 == 0x50 && start[1:] == "\x2a\x4d\x18"
+	skippableFrame := kind == manifest.Zstd && len(start) == 4 && start[0]&0xf0 == 0x50 && start[1:] == "\x2a\x4d\x18"
 	return start != "" && (strings.HasPrefix(start, magic) || strings.HasPrefix(magic, start) || skippableFrame)
+}
+
+// whole is for a format that is not read from front to back. What was packed goes through a temporary file.
+func (u *unpacked) whole() (Input, error) {
+	if u.plain != nil {
+		return u.plain, nil
+	}
+	temp, err := os.CreateTemp("", "onceload-*")
+	if err != nil {
+		return nil, errNoRoom(err)
+	}
+	_ = os.Remove(temp.Name()) // Now, so that a killed run leaves nothing behind.
+	u.layers = append(u.layers, temp)
+	size, err := io.Copy(temp, u.Reader)
+	if err != nil {
+		return nil, fmt.Errorf("unpacking: %w", err)
+	}
+	return io.NewSectionReader(temp, 0, size), nil
+}
+
+func errNoRoom(err error) error {
+	return fmt.Errorf("unpacking: %w; set TMPDIR to a folder with room", err)
 }
 
 func (u *unpacked) Close() (err error) {
@@ -134,7 +165,7 @@ func (u *unpacked) Close() (err error) {
 type unpacker struct {
 	io.ReadCloser
 	stored watchedReader
-	ext    string
+	kind   manifest.Compression
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
@@ -149,27 +180,11 @@ func (u *unpacker) explain(err error) error {
 	switch {
 	case u.stored.err != nil:
 		return u.stored.err
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, xz.ErrBuf):
 		return errCutOff
+	case errors.Is(err, xz.ErrMemlimit), errors.Is(err, zstd.ErrWindowSizeExceeded):
+		return fmt.Errorf("unpacking would take more than %d MiB, which is the limit; pack the file at a lower level", maxPackWindow>>20)
 	default:
-		return fmt.Errorf("the file does not unpack as %s (%w); deliver it again, or rename it if it is not compressed", u.ext, err)
+		return fmt.Errorf("the file does not unpack as %s (%w); deliver it again, or if it is not packed so, rename it or set `compression`", u.kind, err)
 	}
-}
-
-// wrongFormat explains a file whose first bytes show that it is not text.
-func wrongFormat(start []byte) error {
-	for _, kind := range []struct{ magic, advice string }{
-		{"PK\x03\x04", "an Excel workbook (.xlsx) or a zip archive; save it as CSV, or unzip it"},
-		{"\xd0\xcf\x11\xe0", "an Excel workbook (.xls); save it as CSV"},
-		{gzipMagic, "compressed with gzip; end its name in .gz"},
-		{zstdMagic, "compressed with zstd; end its name in .zst"},
-		{"\xfd7zXZ\x00", "compressed with xz; use gzip or zstd"},
-		{"PAR1\x15", "Parquet; set `format: parquet`"},
-		{"Obj\x01", "Avro; deliver CSV, JSON or Parquet"},
-	} {
-		if strings.HasPrefix(string(start), kind.magic) {
-			return errors.New("start of file: the file is " + kind.advice)
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,8 @@ const (
 type window struct {
 	r        io.Reader
 	encoding string
+	// unit is what messages call a line, if it is something else.
+	unit string
 	// buf[pos:valid] is the text not yet taken, and buf[valid:filled] a character still incomplete.
 	buf                []byte
 	pos, valid, filled int
@@ -36,7 +39,36 @@ func (w *window) final() bool { return w.err == io.EOF } //nolint:errorlint // R
 
 // place names the line of an offset in the text.
 func (w *window) place(offset int) string {
-	return fmt.Sprintf("line %d", 1+w.linesBefore+countLineBreaks(w.buf[:w.pos+offset]))
+	return fmt.Sprintf("%s %d", cmp.Or(w.unit, "line"), 1+w.linesBefore+countLineBreaks(w.buf[:w.pos+offset]))
+}
+
+// line returns the first line of the text with its line break, or nothing at the end of the file.
+func (w *window) line() ([]byte, error) {
+	for {
+		if n := lineLength(w.text()); n < len(w.text()) || w.final() {
+			return w.text()[:n], nil
+		}
+		if err := w.extend(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (w *window) skipLine() error {
+	line, err := w.line()
+	w.take(len(line))
+	return err
+}
+
+func lineLength(b []byte) int {
+	n := bytes.IndexAny(b, "\r\n")
+	if n < 0 {
+		return len(b)
+	}
+	if bytes.HasPrefix(b[n:], []byte("\r\n")) {
+		n++
+	}
+	return n + 1
 }
 
 // extend reads on, or fails if it cannot. It is for a window that is not final.

@@ -7,7 +7,9 @@ import (
 )
 
 // HasHeaders reports whether each file names its fields once, so that it can be held against the Needs.
-func (s Source) HasHeaders() bool { return s.Format != JSON && !s.NoHeader && len(s.Needs) > 0 }
+func (s Source) HasHeaders() bool {
+	return s.Format != JSON && s.Format != Fixed && !s.NoHeader && len(s.Needs) > 0
+}
 
 // FilledBy reports whether a file with these fields can fill every column.
 func (s Source) FilledBy(fields []string) bool {

@@ -92,6 +92,7 @@ type Table struct {
 	Write           string   `json:"write"`
 	Key             []string `json:"business_key,omitempty"`
 	OrderBy         []string `json:"order_by,omitempty"`
+	Deletes         bool     `json:"deletes,omitempty"`
 	SoftDeletes     bool     `json:"soft_deletes,omitempty"`
 	FolderSnapshots bool     `json:"folder_snapshots,omitempty"`
 	// Objects holds the suffix of each helper object, as "_raw".

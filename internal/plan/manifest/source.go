@@ -5,35 +5,6 @@ import (
 	"strings"
 )
 
-// Format is a file format.
-type Format string
-
-// The file formats.
-const (
-	CSV     Format = "csv"
-	JSON    Format = "json"
-	Parquet Format = "parquet"
-)
-
-// Layout is how records lie in a file. The zero value finds or defaults everything.
-type Layout struct {
-	// Delimiter is one character; empty lets the header decide among , ; tab and |.
-	Delimiter string `json:"delimiter,omitempty"`
-	// Quote is one character, or NoQuote; empty means the double quote.
-	Quote string `json:"quote,omitempty"`
-	// NoHeader means that the fields come in the order of Source.Fields.
-	NoHeader bool `json:"no_header,omitempty"`
-	// SkipRows fixes the number of lines before the header; nil searches the first 20.
-	SkipRows *int `json:"skip_rows,omitempty"`
-	// Encoding is a WHATWG name; empty means UTF-8.
-	Encoding string `json:"encoding,omitempty"`
-	// Records is the dotted path to the records inside a JSON document.
-	Records string `json:"records,omitempty"`
-}
-
-// NoQuote is the Layout.Quote of files in which no character quotes.
-const NoQuote = "none"
-
 // Source is all that a reader needs to turn a table's files into raw rows.
 type Source struct {
 	Glob   string `json:"glob"`
@@ -47,21 +18,35 @@ type Source struct {
 	ReadyFile          string `json:"ready_file,omitempty"`
 	FailOnNewField     bool   `json:"fail_on_new_field,omitempty"`
 	FailOnMissingField bool   `json:"fail_on_missing_field,omitempty"`
+	// EscapedNulls are the spellings of NULL that hold the Escape, which only the reader sees as written.
+	EscapedNulls []string `json:"escaped_nulls,omitempty"`
+	// DecimalComma has the numbers of a workbook spelled as its text is.
+	DecimalComma bool `json:"decimal_comma,omitempty"`
 }
 
 // HasPlainLines reports whether an engine that splits text into lines may find one record on each.
 func (s Source) HasPlainLines() bool {
-	return s.Format == JSON && s.Records == "" && (s.Encoding == "" || strings.EqualFold(s.Encoding, "utf-8"))
+	return s.Format == JSON && s.Records == "" && s.Compression == "" && (s.Encoding == "" || strings.EqualFold(s.Encoding, "utf-8"))
 }
 
 // Field is a source field and its place in the raw table.
 type Field struct {
-	// Name is a folded header name, or in JSON and Parquet a dotted path.
+	// Name is a folded header name, a dotted path, or a Range.
 	Name   string `json:"name"`
 	Column string `json:"column"`
 	// AsJSON keeps a JSON value's own spelling, so that the string "1" stays apart from the number 1.
 	AsJSON bool `json:"as_json,omitempty"`
+	// AsBytes has the bytes of Parquet and Avro spelled as \x and hex.
+	AsBytes bool `json:"as_bytes,omitempty"`
+	// Key means that a key column reads the field.
+	Key bool `json:"key,omitempty"`
 }
+
+// Beside starts the name of a field of the document that holds the records.
+const Beside = "../"
+
+// IsBeside reports whether the field is the document's and not the record's.
+func (f Field) IsBeside() bool { return strings.HasPrefix(f.Name, Beside) }
 
 // Need is a declared column, or the delete marker, and the fields that can fill it.
 type Need struct {
@@ -72,6 +57,9 @@ type Need struct {
 	// OptionalKey means that the column is Required only as part of the key, and may be NULL.
 	OptionalKey bool `json:"optional_key,omitempty"`
 }
+
+// DeleteRule is the Column of the Need for a field whose absence marks a delete.
+const DeleteRule = "delete rule"
 
 // Kind says in a word why a file must have a Required column.
 func (n Need) Kind() string {
@@ -95,12 +83,4 @@ func (s Source) ColumnsOf(n Need) []string {
 		}
 	}
 	return columns
-}
-
-// Fold gives the spelling by which a field is looked up. Only JSON keys keep their letter case.
-func (f Format) Fold(name string) string {
-	if f == JSON {
-		return name
-	}
-	return strings.ToLower(strings.TrimSpace(name))
 }

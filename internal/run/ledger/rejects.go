@@ -14,6 +14,8 @@ type Reason struct {
 	Rule     string    `json:"reason"`
 	Rows     int64     `json:"rows"`
 	Examples []Example `json:"examples"`
+	// Blanked means that the rows loaded, with NULL for the value.
+	Blanked bool `json:"blanked,omitempty"`
 }
 
 // Example is one quarantined row. Personal data is in neither Value nor Record.
@@ -24,13 +26,27 @@ type Example struct {
 	Record string  `json:"record,omitempty"`
 }
 
-// Rejects groups a table's quarantine by rule, the commonest first.
+// Rejects groups a table's quarantine by rule, the commonest first, and then its blanked values.
 func Rejects(ctx context.Context, s *database.Session, t *manifest.Table, examples int) ([]Reason, error) {
+	quarantined, err := group(ctx, s, t, examples, false)
+	if err != nil || !t.Has("_blanked") {
+		return quarantined, err
+	}
+	blanked, err := group(ctx, s, t, examples, true)
+	return append(quarantined, blanked...), err
+}
+
+type rejectQuery struct {
+	Table   string
+	Blanked bool
+}
+
+func group(ctx context.Context, s *database.Session, t *manifest.Table, examples int, blanked bool) ([]Reason, error) {
 	filter := privacy.For(t)
 	var reasons []Reason
-	query := database.Named("group_rejects", manifest.FoundMark, max(1, examples)).On(t.Name)
+	query := database.Named("group_rejects", manifest.FoundMark, max(1, examples)).On(rejectQuery{t.Name, blanked})
 	err := s.Each(ctx, query, func(scan database.Scan) error {
-		reason := Reason{Examples: []Example{}}
+		reason := Reason{Examples: []Example{}, Blanked: blanked}
 		var e Example
 		var text string
 		if err := scan(&reason.Rule, &reason.Rows, &e.File, &e.Row, &text, &e.Record); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceload/onceload/internal/console"
 	"github.com/onceload/onceload/internal/input/landing"
+	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/database"
 	"github.com/onceload/onceload/internal/run/ledger"
 )
@@ -38,6 +39,20 @@ func (l *loader) conclude(ctx context.Context, s *database.Session, window Windo
 	}
 	if len(l.drift) > 0 {
 		l.warn(warnNewField, "undeclared fields, kept in %s_raw: %s", l.table.Name, console.Some(l.drift))
+	}
+	for _, warning := range NeverSeen(l.table, files, l.fresh...) {
+		l.warn(warnNeverSeen, "%s", warning)
+	}
+	if v.inDeltaTable != "" {
+		l.warn(warnDeltaTable, "%s is in a Delta table's folder (it has %s), where files also hold rows that the table has removed; export the table instead",
+			v.inDeltaTable, manifest.DeltaLog)
+	}
+	if l.summary.Blanked > 0 {
+		l.warn(warnBlanked, "%s loaded with a bad value blanked; see onceload rejects %s", console.Count(l.summary.Blanked, "row"), l.table.Name)
+	}
+	if l.lostDeletes > 0 {
+		l.warn(warnLostDelete, "%s without %s, and such a delete loses to any version that has one; have deletes sent with it, or order by a field that they have",
+			console.Count(l.lostDeletes, "delete"), l.table.OrderBy[0])
 	}
 	if l.summary.Rejected > 0 {
 		l.warn(warnRejects, "%s quarantined; see onceload rejects %s", console.Count(l.summary.Rejected, "row"), l.table.Name)

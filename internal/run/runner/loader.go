@@ -15,6 +15,7 @@ import (
 
 // loader takes one table through a run.
 type loader struct {
+	findings
 	*Runner
 	table   *manifest.Table
 	summary *Summary
@@ -114,6 +115,9 @@ func (l *loader) copy(ctx context.Context, s *database.Session, batch []landing.
 		for _, field := range f.undeclared {
 			l.noteDrift(field, f.Path)
 		}
+		if last := len(l.fresh) - 1; f.Note == "" && (last < 0 || !slices.Equal(l.fresh[last], f.Fields)) {
+			l.fresh = append(l.fresh, f.Fields)
+		}
 	}
 	l.scope = l.scopeOf(files)
 	headers := l.headerScope(files)
@@ -186,6 +190,9 @@ func (l *loader) mergeIfDue(ctx context.Context, s *database.Session) error {
 
 func (l *loader) merge(ctx context.Context, s *database.Session) error {
 	load, err := l.decide(ctx, s)
+	if err == nil {
+		err = l.lookCloser(ctx, s, load)
+	}
 	l.merged, l.counts, l.copied, l.eventful = load.ID, load.Counts, false, l.eventful || l.scope != plan.Clean
 	switch {
 	case err != nil || l.trial && s.Stepwise():
@@ -244,6 +251,7 @@ func (l *loader) readWanted(ctx context.Context, s *database.Session) error {
 
 func (l *loader) finish(ctx context.Context, s *database.Session) error {
 	// Without a transaction, Publish has recorded the true time.
+	l.summary.Blanked += l.blanked
 	if l.summary.Add(l.counts); l.trial || s.Stepwise() {
 		return nil
 	}

@@ -34,7 +34,7 @@ const lookups = 16
 // readsRemotely reports whether the engine may read some of a table's files.
 func (r *Runner) readsRemotely(s *database.Session, t *manifest.Table) bool {
 	reader, ok := s.Engine.(engine.Reader)
-	return ok && reader.ReadsLanding() && r.Landing != manifest.InboxPlace && (t.Source.Format == manifest.Parquet || t.Source.HasPlainLines())
+	return ok && reader.ReadsLanding() && r.Landing != manifest.InboxPlace && (t.Source.Format == manifest.Parquet && t.Source.Compression == "" || t.Source.HasPlainLines())
 }
 
 // remoteRead is some files on their way to raw.

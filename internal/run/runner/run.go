@@ -25,7 +25,9 @@ type RunOptions struct {
 type Summary struct {
 	Table string `json:"table"`
 	ledger.Counts
-	Failed []FailedFile `json:"failed_files,omitempty"`
+	// Blanked counts the rows that loaded with NULL for a bad value. Each is also counted under its fate.
+	Blanked int64        `json:"blanked"`
+	Failed  []FailedFile `json:"failed_files,omitempty"`
 	// Error is why the table's load stopped, if it did.
 	Error string `json:"error,omitempty"`
 	// Warnings is nil unless the summary is a run's.

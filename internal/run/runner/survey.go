@@ -43,6 +43,8 @@ type Survey struct {
 	failed map[string]*ledger.File
 	// mended entries are failures of a path that holds its loaded content again.
 	mended []ledger.File
+	// inDeltaTable is a listed file that belongs to one, if any does.
+	inDeltaTable string
 }
 
 // Window narrows a survey.
@@ -93,7 +95,9 @@ func (r *Runner) survey(ctx context.Context, t *manifest.Table, window Window, k
 		if matches(t.Source.Markers, f.Path) {
 			continue
 		}
-		v.Listed[f.Path] = f
+		if v.Listed[f.Path] = f; f.InDeltaTable && v.inDeltaTable == "" {
+			v.inDeltaTable = f.Path
+		}
 		if !v.takes(f.Path) {
 			continue
 		}

@@ -25,6 +25,10 @@ const (
 	warnPurged       WarningCode = "purged-and-gone"
 	warnOldSQL       WarningCode = "old-sql"
 	warnWaiting      WarningCode = "waiting"
+	warnNeverSeen    WarningCode = "field-never-seen"
+	warnDeltaTable   WarningCode = "delta-table"
+	warnBlanked      WarningCode = "blanked"
+	warnLostDelete   WarningCode = "delete-without-order"
 )
 
 func (l *loader) warn(code WarningCode, format string, args ...any) {

@@ -126,6 +126,7 @@ func (g gatherer) table(ctx context.Context, t *manifest.Table) (Table, error) {
 	}
 	out.addFiles(survey, privacy.For(t))
 	out.Drift, out.Warnings = drift(t, survey.Known), fileWarnings(t, survey.Known)
+	out.Warnings = append(out.Warnings, runner.NeverSeen(t, survey.Known)...)
 	// A stage is not listed, so only the ledger can show that it has files.
 	seenInStage := g.runner.Landing == manifest.StagePlace && len(survey.Known) > 0
 	if len(survey.Listed)+len(survey.Waiting) == 0 && !seenInStage {

@@ -105,7 +105,9 @@ var parameter = regexp.MustCompile(`(\w+) (\w+(?:\(\d+, \d+\))?)`)
 // The first argument goes through a lambda, since DuckDB would otherwise copy its expression to each use.
 func (s *session) createFunction(ctx context.Context, parts []string) (*result, error) {
 	name, body := parts[1], parts[5]
-	if strings.Contains(parts[4], "JAVASCRIPT") {
+	if strings.HasSuffix(name, "percent_decoded") {
+		return s.duck(ctx, "CREATE OR REPLACE MACRO "+name+"(v) AS COALESCE(TRY(url_decode(v)), v)")
+	} else if strings.Contains(parts[4], "JAVASCRIPT") {
 		return s.duck(ctx, "CREATE OR REPLACE MACRO "+name+"(m) AS CASE WHEN m IS NOT NULL THEN "+
 			"error('JavaScript execution error: Uncaught onceload: ' || m || ' in ONCELOAD_FAIL at ...') END")
 	}

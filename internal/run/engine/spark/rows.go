@@ -2,6 +2,7 @@ package spark
 
 import (
 	"database/sql/driver"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"strconv"
@@ -65,6 +66,8 @@ func (r *rows) value(column arrow.Array) driver.Value {
 	switch column := column.(type) {
 	case *array.Decimal128:
 		return column.Value(r.next).ToString(column.DataType().(*arrow.Decimal128Type).Scale)
+	case *array.Binary:
+		return `\x` + hex.EncodeToString(column.Value(r.next))
 	case *array.Timestamp:
 		at := time.UnixMicro(int64(column.Value(r.next))).UTC()
 		switch {

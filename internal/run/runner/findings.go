@@ -1,0 +1,89 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
+	"github.com/onceload/onceload/internal/run/database"
+	"github.com/onceload/onceload/internal/run/ledger"
+)
+
+// findings are what loaded, and may not be what was meant.
+type findings struct {
+	// fresh has the fields of the files that this run has read.
+	fresh [][]string
+	// blanked is of the last load, and lostDeletes of all.
+	blanked, lostDeletes int64
+}
+
+// lookCloser looks at the rows of a load that has decided.
+func (l *loader) lookCloser(ctx context.Context, s *database.Session, load ledger.Load) error {
+	t := l.table
+	if l.blanked = 0; t.Has("_blanked") && load.Rows > 0 {
+		if err := s.One(ctx, database.Named("count_blanked", load.ID).On(t), &l.blanked); err != nil {
+			return err
+		}
+	}
+	mayLack := func(c manifest.Column) bool { return c.Name == t.OrderBy[0] && !c.Required }
+	if !t.Deletes || load.Late+load.Duplicate == 0 || len(t.OrderBy) == 0 || t.Has("_plan") || !slices.ContainsFunc(t.Columns, mayLack) {
+		return nil
+	}
+	var unordered, ordered int64
+	err := s.One(ctx, database.Named("count_unordered_deletes").On(t), &unordered, &ordered)
+	if load.Late > 0 || ordered > 0 {
+		l.lostDeletes += unordered
+	}
+	return err
+}
+
+// NeverSeen warns of each column whose fields no loaded file has had. The files that are not yet in the ledger give their fields.
+func NeverSeen(t *manifest.Table, files []ledger.File, fresh ...[]string) (warnings []string) {
+	headers := slices.Clone(fresh)
+	for _, f := range files {
+		if f.Live() {
+			headers = append(headers, f.Fields)
+		}
+	}
+	had := map[string]bool{}
+	for _, fields := range slices.CompactFunc(headers, slices.Equal) {
+		for _, name := range fields {
+			had[name] = true
+		}
+	}
+	if len(had) == 0 || t.Source.NoHeader {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(had))
+	undeclared := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return slices.ContainsFunc(t.Source.Fields, func(f manifest.Field) bool { return f.Name == name })
+	})
+	for _, need := range t.Source.Needs {
+		if slices.ContainsFunc(need.Fields, func(field string) bool { return had[field] || mayHave(t.Source.Format, names, field) }) {
+			continue
+		}
+		warning := fmt.Sprintf("no loaded file has had the field %q, which the column %s is read from", need.Fields[0], need.Column)
+		if len(undeclared) > 0 {
+			distance := func(name string) int {
+				return levenshtein.ComputeDistance(manifest.Loose(name), manifest.Loose(need.Fields[0]))
+			}
+			nearest := slices.MinFunc(undeclared, func(a, b string) int { return distance(a) - distance(b) })
+			warning += fmt.Sprintf("; the nearest undeclared field is %q; name it in from if it is the same", nearest)
+		}
+		warnings = append(warnings, warning)
+	}
+	return warnings
+}
+
+// mayHave covers a field that was declared after its files had loaded, when the ledger listed it in another way.
+func mayHave(format manifest.Format, names []string, field string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		nests := strings.HasPrefix(field, name+".") || strings.HasPrefix(name, field+".")
+		return format.Nests() && nests || format != manifest.JSON && manifest.Loose(name) == manifest.Loose(field)
+	})
+}
