@@ -28,7 +28,7 @@ func (a *app) testCommand() *cobra.Command {
 		ValidArgsFunction: a.completeTables(0),
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.Address, "db", "duckdb::memory:", "the database to make the scratch schema in; ONCELOAD_DB is not used")
+	flags.StringVar(&options.Address, "db", spectest.InMemory, "the database to make the scratch schema in; ONCELOAD_DB is not used")
 	flags.UintVar(&options.Shuffles, "shuffles", 2, "how many shuffled deliveries to play for each test")
 	flags.Uint64Var(&options.Seed, "seed", 1, "decides the shuffles")
 	command.RunE = func(command *cobra.Command, names []string) error {

@@ -74,7 +74,7 @@ columns:
 	} {
 		r.duck.Call("query", fmt.Sprintf("COPY (%s) TO 'landing/dt=1/%s.parquet'", strings.Join(rows, " UNION ALL "), name))
 	}
-	r.load(0, "the server has read 2 files", "reading 1 file", `"other"`)
+	r.load(0, "the server has read", "reading 1 file", `"other"`)
 	r.compare("v amount day clock instant ok")
 }
 

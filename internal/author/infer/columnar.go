@@ -20,8 +20,13 @@ var (
 	notPath = regexp.MustCompile(`^$|^[.]|[.]$|[.][.]|^[$]([.]|$)|(^|[.])[*]([.]|$)|\[([0-9]+|[*])\]|\x00`)
 )
 
-func (s *survey) readCSV(ctx context.Context, f sample) error {
-	first, err := records.FindFirstRow(ctx, manifest.Source{Format: s.Format, Layout: s.Layout}, f.Name(), f.input())
+func (s *survey) readGrid(ctx context.Context, f openSample) error {
+	if s.Format == manifest.CSV && len(s.root.children) == 0 {
+		if err := s.guessMarks(ctx, f); err != nil {
+			return err
+		}
+	}
+	first, err := records.FindFirstRow(ctx, s.source(), f.name, f.input())
 	if err != nil || first.Cells == nil {
 		return err
 	}
@@ -32,7 +37,9 @@ func (s *survey) readCSV(ctx context.Context, f sample) error {
 	var columns []records.StoredColumn
 	if s.NoHeader = noHeader; noHeader {
 		s.note("The first row holds a number or a date, so it is taken for data. Name the columns, or remove header: false if it is a header.")
-		s.Delimiter = first.Delimiter
+		if s.Format == manifest.CSV {
+			s.Delimiter = first.Delimiter
+		}
 		for i := range first.Cells {
 			columns = append(columns, records.StoredColumn{Name: fmt.Sprintf("column_%d", i+1)})
 		}
@@ -45,7 +52,7 @@ func (s *survey) readCSV(ctx context.Context, f sample) error {
 	if first.Skipped > 0 {
 		s.note("The table seems to start at line %d. The lines above are not loaded.", first.Skipped+1)
 	}
-	if len(first.Cells) == 1 && !noHeader {
+	if len(first.Cells) == 1 && !noHeader && s.Format == manifest.CSV {
 		s.note("No comma, semicolon, tab or bar parts the header, so there is one column. If there are more, give --delimiter.")
 	}
 	return s.readColumns(ctx, f, columns)
@@ -64,39 +71,43 @@ func headerColumns(cells []string) (columns []records.StoredColumn) {
 	return columns
 }
 
-func (s *survey) readParquet(ctx context.Context, f sample) error {
-	columns, err := records.StoredColumns(ctx, manifest.Source{Format: s.Format, Layout: s.Layout}, f.Name(), f.input())
+func (s *survey) readSchema(ctx context.Context, f openSample) error {
+	columns, err := records.StoredColumns(ctx, s.source(), f.name, f.input())
 	if err != nil {
 		return err
 	}
 	for i, c := range columns {
-		if c.Type == records.Binary {
+		switch field := s.root.child(c.Name, c.Name); {
+		case notPath.MatchString(c.Name):
+			field.leftOut = "from cannot spell its name"
+		case c.Type == records.Binary && s.isText(ctx, f, c.Name):
 			columns[i].Type = "string"
-		}
-		if notPath.MatchString(c.Name) || (c.Type == records.Binary || c.Type == "json") && !isText(ctx, f, c.Name) {
-			s.root.child(c.Name, c.Name).leftOut = "its name or its bytes cannot be declared"
+		case c.Type == "json" && !s.isText(ctx, f, c.Name):
+			field.leftOut = "it holds bytes that are not text; read those into a binary column with from"
 		}
 	}
 	return s.readColumns(ctx, f, columns)
 }
 
-func isText(ctx context.Context, f sample, column string) bool {
-	source := manifest.Source{Format: manifest.Parquet, Fields: []manifest.Field{{Name: column}}}
-	_, err := records.Read(ctx, source, f.Name(), f.input(), func(row *records.Row) error {
-		if row.Error != "" {
-			return errors.New(row.Error)
-		}
-		return nil
-	})
-	return err == nil
+func (s *survey) isText(ctx context.Context, f openSample, column string) bool {
+	source := s.source()
+	source.Fields = []manifest.Field{{Name: column}}
+	got, err := trySplit(ctx, f, source, int(s.most))
+	return err == nil && got.broken == 0
 }
 
 // readColumns reads a file whose fields are known before its rows.
-func (s *survey) readColumns(ctx context.Context, f sample, columns []records.StoredColumn) error {
-	known := len(s.root.children)
+func (s *survey) readColumns(ctx context.Context, f openSample, columns []records.StoredColumn) error {
+	known, isFirst := len(s.root.children), s.rows+s.broken == 0
 	var fields []*field
 	for _, c := range columns {
-		next := s.root.child(s.Format.Fold(c.Name), c.Name)
+		key := s.Format.Fold(c.Name)
+		// The reader takes another file's spelling of a name for the same field.
+		alike := func(other *field) bool { return manifest.Loose(other.name) == manifest.Loose(key) }
+		if at := slices.IndexFunc(s.root.children[:known], alike); at >= 0 && s.root.index[key] == nil {
+			key = s.Format.Fold(s.root.children[at].name)
+		}
+		next := s.root.child(key, c.Name)
 		if slices.Contains(fields, next) {
 			next.leftOut = "a file has it twice"
 		}
@@ -108,17 +119,22 @@ func (s *survey) readColumns(ctx context.Context, f sample, columns []records.St
 	if len(fields) == 0 {
 		return nil
 	}
-	source := manifest.Source{Format: s.Format, Layout: s.Layout}
+	source := s.source()
 	for _, field := range fields {
-		source.Fields = append(source.Fields, manifest.Field{Name: s.Format.Fold(field.name)})
+		source.Fields = append(source.Fields, manifest.Field{Name: s.Format.Fold(field.name), AsBytes: field.stored == records.Binary})
 	}
-	return s.scan(ctx, f, source, func(row *records.Row) error {
+	if s.Format.IsGrid() && isFirst && s.most == 0 {
+		if err := s.guessHabits(ctx, f, source); err != nil {
+			return err
+		}
+		source.Layout = s.Layout
+	}
+	return s.scan(ctx, f, source, func(row *records.Row) {
 		for i, value := range row.Values {
-			if value != nil && (len(value) > 0 || s.Format != manifest.CSV) {
+			if value != nil && (len(value) > 0 || s.Format.HasSchema()) {
 				s.see(fields[i], string(value))
 			}
 		}
-		return nil
 	})
 }
 
@@ -128,6 +144,8 @@ func (f *field) store(stored string) {
 	case !f.declared:
 		f.stored, f.declared = stored, true
 	case f.stored == stored:
+	case f.stored == records.Binary || stored == records.Binary:
+		f.stored = records.Binary
 	case strings.Contains(f.stored+stored, "string") || strings.Contains(f.stored+stored, "json"):
 		f.stored = "string"
 	default:

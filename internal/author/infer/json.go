@@ -19,16 +19,13 @@ const (
 	mostKeys = 50
 )
 
-func (s *survey) readJSON(ctx context.Context, f sample) error {
+func (s *survey) readJSON(ctx context.Context, f openSample) error {
 	if s.Records == "" && s.rows == 0 {
 		if s.Records = findRecords(ctx, f, s.Layout); s.Records != "" {
-			s.note("The file is one document, so its rows are taken from the array at %q.", s.Records)
+			s.guesses["records"] = "the file is one document, and this is its longest array; from: ../name reads a field beside it"
 		}
 	}
-	return s.scan(ctx, f, manifest.Source{Format: manifest.JSON, Layout: s.Layout}, func(row *records.Row) error {
-		s.seeObject(s.root, row.Extra, 0)
-		return nil
-	})
+	return s.scan(ctx, f, s.source(), func(row *records.Row) { s.seeObject(s.root, row.Extra, 0) })
 }
 
 // eachMember takes valid JSON, and visits an object's members in the order written.
@@ -48,15 +45,15 @@ func eachMember(object []byte, visit func(key string, value json.RawMessage)) {
 }
 
 // findRecords gives the path of the longest array of objects, if the file is one document that has no id of its own.
-func findRecords(ctx context.Context, f sample, layout manifest.Layout) (path string) {
+func findRecords(ctx context.Context, f openSample, layout manifest.Layout) (path string) {
 	var document []byte
-	_, err := records.Read(ctx, manifest.Source{Format: manifest.JSON, Layout: layout}, f.Name(), f.input(), func(row *records.Row) error {
+	_, err := records.Read(ctx, manifest.Source{Format: manifest.JSON, Layout: layout}, f.name, f.input(), func(row *records.Row) error {
 		if document = bytes.Clone(row.Extra); row.Number > 1 || row.Error != "" {
 			return io.EOF
 		}
 		return nil
 	})
-	if err != nil || document == nil || strings.HasSuffix(extension(f.Name()), "l") {
+	if extension, _ := manifest.Extensions(f.name); err != nil || document == nil || strings.HasSuffix(extension, "l") {
 		return ""
 	}
 	longest := 0
@@ -77,7 +74,7 @@ func findRecords(ctx context.Context, f sample, layout manifest.Layout) (path st
 	search("", document)
 	// A top-level array of one record has no such path.
 	layout.Records = path
-	_, err = records.Read(ctx, manifest.Source{Format: manifest.JSON, Layout: layout}, f.Name(), f.input(), func(*records.Row) error { return io.EOF })
+	_, err = records.Read(ctx, manifest.Source{Format: manifest.JSON, Layout: layout}, f.name, f.input(), func(*records.Row) error { return io.EOF })
 	if !errors.Is(err, io.EOF) {
 		return ""
 	}

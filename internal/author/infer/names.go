@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,14 +17,18 @@ import (
 const longestName = 50
 
 var (
-	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	accents   = regexp.MustCompile(`\pM`)
-	notName   = regexp.MustCompile(`[^a-z0-9]+`)
-	takenName = regexp.MustCompile(`^([0-9]|(ctid|[xc]m(in|ax)|tableoid)$)`)
+	wordStart  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	accents    = regexp.MustCompile(`\pM`)
+	notName    = regexp.MustCompile(`[^a-z0-9]+`)
+	takenName  = regexp.MustCompile(`^([0-9]|(ctid|[xc]m(in|ax)|tableoid)$)`)
+	takenTable = regexp.MustCompile(`^(migrations|pg_.*|onceload_.*)$`)
 	// varying is the part of a path that the next delivery changes, such as a date.
-	varying   = regexp.MustCompile(`[0-9]+([-_.:T]?[0-9]+)*`)
-	globMark  = regexp.MustCompile(`[*?\[\]{},\\\p{Cc}]`)
-	plainStem = regexp.MustCompile(`^(.?|part.*|data|page|batch|export|migrations|pg_.*|onceload_.*)$`)
+	varying    = regexp.MustCompile(`[0-9]+([-_.:T]?[0-9]+)*Z?`)
+	randomPart = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|` + varying.String())
+	// emptyWord is true of any delivery.
+	emptyWord = regexp.MustCompile(`^(.?|parts?|data|page|batch|chunk|files?|exports?|extract|dump|full|snapshot|delta|daily|weekly|monthly|latest|` +
+		`final|copy|new|out|output|in|inbox|incoming|landing|raw|samples?|snappy|zstd|gz|csv|json|parquet|` +
+		`jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|september|october|november|december)$`)
 )
 
 // cleanName gives lower-case words parted by _, or "" for a name with no Latin letter or digit.
@@ -48,74 +51,44 @@ func uniqueName(field string, position int, taken map[string]bool) string {
 	return name
 }
 
-// extension is a file's own, in lower case and without that of its compression.
-func extension(name string) string {
-	return path.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"))
+// words lists what a file's or a folder's name says of the rows in it.
+func words(name string) []string {
+	if strings.Contains(name, "=") {
+		return nil
+	}
+	parts := strings.Split(cleanName("x "+randomPart.ReplaceAllString(name, "_")), "_")[1:]
+	return slices.DeleteFunc(parts, emptyWord.MatchString)
 }
 
-func commonFormat(files []string, given manifest.Format) (format manifest.Format, err error) {
-	if given != "" {
-		return given, nil
-	}
-	for _, name := range files {
-		var own manifest.Format
-		switch extension(name) {
-		case ".csv", ".tsv", ".psv", ".txt":
-			own = manifest.CSV
-		case ".json", ".jsonl", ".ndjson", ".jsonlines":
-			own = manifest.JSON
-		case ".parquet", ".pq":
-			own = manifest.Parquet
-		default:
-			return "", fmt.Errorf("%s: the name does not show a format that can be read; give --format csv, json or parquet", name)
-		}
-		if format = cmp.Or(format, own); own != format {
-			return "", fmt.Errorf("%s is %s and %s is %s, but a table has one format; infer a spec for each", files[0], format, name, own)
-		}
-	}
-	return format, nil
+func stem(file string) string {
+	extension, _ := manifest.Extensions(file)
+	name := path.Base(file)
+	return name[:max(0, strings.LastIndex(strings.ToLower(name), "."+extension))]
 }
 
-// place gives a glob for the files and those like them, and names the table if the user has not.
-func (s *survey) place(files []string) string {
-	landing, _ := filepath.Abs(s.Landing) // fails only without a working directory, as reading then does
-	var patterns []string
-	for _, name := range files {
-		absolute, _ := filepath.Abs(name)
-		relative, err := filepath.Rel(landing, absolute)
-		prefix := ""
-		if err != nil || !filepath.IsLocal(relative) {
-			s.note("The sample is not in the landing folder. Copy it there, and check source.path.")
-			prefix, relative = "**/", filepath.Base(name)
-		}
-		relative = filepath.ToSlash(relative)
-		s.Table = cmp.Or(s.Table, tableName(relative))
-		pattern := prefix + varying.ReplaceAllString(globMark.ReplaceAllString(relative, "?"), "*")
-		if !slices.Contains(patterns, pattern) {
-			patterns = append(patterns, pattern)
+// tableName takes the words that all the files' names start with, or else those of the nearest folder that has some and holds them all.
+func tableName(paths []string) string {
+	common := words(cmp.Or(stem(paths[0]), path.Base(paths[0])))
+	folder := path.Dir(paths[0])
+	for _, other := range paths[1:] {
+		common = commonStart(common, words(cmp.Or(stem(other), path.Base(other))))
+		for folder != "." && !strings.HasPrefix(other, folder+"/") {
+			folder = path.Dir(folder)
 		}
 	}
-	if len(patterns) == 1 {
-		return patterns[0]
+	for ; len(common) == 0 && folder != "."; folder = path.Dir(folder) {
+		common = words(path.Base(folder))
 	}
-	folder := path.Dir(patterns[0])
-	if !slices.ContainsFunc(patterns, func(p string) bool { return path.Dir(p) != folder }) {
-		for i, p := range patterns {
-			patterns[i] = path.Base(p)
-		}
-		return path.Join(folder, "{"+strings.Join(patterns, ",")+"}")
-	}
-	return "{" + strings.ReplaceAll(strings.Join(patterns, ","), "**/", "") + "}"
-}
-
-// tableName takes the file's name, or its top folder's if the file's says nothing.
-func tableName(relative string) string {
-	stem, _, _ := strings.Cut(path.Base(relative), ".")
-	folder, _, _ := strings.Cut(path.Dir(relative), "/")
-	for _, candidate := range []string{stem, folder} {
-		if name := cleanName(varying.ReplaceAllString(candidate, "")); !plainStem.MatchString(name) {
-			return name
-		}
+	if name := cleanName(strings.Join(common, "_")); name != "" && !takenTable.MatchString(name) {
+		return name
 	}
 	return "my_table"
+}
+
+func commonStart[T comparable](a, b []T) []T {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
 }

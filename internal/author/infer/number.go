@@ -35,6 +35,9 @@ type numbers struct {
 	grouped, exponent bool
 	// overflows means that a value is no 64-bit integer, and blurs that a float would change one.
 	overflows, blurs bool
+	// least and most bound the values, once seen is set.
+	least, most float64
+	seen        bool
 }
 
 func (n *numbers) see(text string, s style) {
@@ -48,6 +51,11 @@ func (n *numbers) see(text string, s style) {
 		return
 	}
 	whole := strings.ReplaceAll(m[1], s.thousands, "")
+	size, _ := strconv.ParseFloat(strings.Replace(text, s.decimal, ".", 1), 64) // 0 serves for one with separators
+	if !n.seen {
+		n.least, n.most, n.seen = size, size, true
+	}
+	n.least, n.most = min(n.least, size), max(n.most, size)
 	n.whole, n.scale = max(n.whole, len(whole)), max(n.scale, len(m[2]))
 	n.grouped, n.exponent = n.grouped || whole != m[1], n.exponent || m[3] != ""
 	if len(whole) > usualDigits {

@@ -21,6 +21,13 @@ func (p *Project) Only(spec string) *Project {
 	return &alone
 }
 
+// With is the project's settings with a spec that is not on disk.
+func (p *Project) With(spec compiler.File) *Project {
+	alone := *p
+	alone.specs = []compiler.File{spec}
+	return &alone
+}
+
 // InMemory compiles the specs as a new project, for one dialect. A schema, if given, takes every object.
 func (p *Project) InMemory(dialect, schema string) (*bundle.Bundle, []compiler.Diagnostic, error) {
 	if len(p.specs) == 0 {

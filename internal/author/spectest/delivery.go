@@ -1,17 +1,11 @@
 package spectest
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"math/rand/v2"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
@@ -73,21 +67,4 @@ func sortMarkers(files []manifest.TestFile, glob string) {
 	for i, place := range places {
 		files[place] = markers[i]
 	}
-}
-
-// pack compresses a file's text if its name says so.
-func pack(f manifest.TestFile) ([]byte, error) {
-	var packed bytes.Buffer
-	var w io.WriteCloser
-	switch strings.ToLower(path.Ext(f.Path)) {
-	case ".gz":
-		w = gzip.NewWriter(&packed)
-	case ".zst":
-		w, _ = zstd.NewWriter(&packed) // fails only for bad options
-	default:
-		return []byte(f.Content), nil
-	}
-	_, err := io.WriteString(w, f.Content)
-	err = errors.Join(err, w.Close())
-	return packed.Bytes(), err
 }

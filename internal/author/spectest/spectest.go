@@ -16,6 +16,9 @@ import (
 	"github.com/onceload/onceload/internal/run/runner"
 )
 
+// InMemory is the address of a database that keeps nothing.
+const InMemory = "duckdb::memory:"
+
 const scratchPrefix = "onceload_test_"
 
 // Options say where and how often tests are played.
@@ -40,6 +43,10 @@ func Run(ctx context.Context, b *bundle.Bundle, options Options, report func(tes
 		return err
 	}
 	defer db.Close()
+	// A test gives its files as text, whatever their names say, and a sheet as CSV.
+	if t.Source.Compression = manifest.Unpacked; t.Source.Format == manifest.XLSX {
+		t.Source.Format = manifest.CSV
+	}
 	p := player{bundle: b, table: t, db: db}
 	for _, test := range t.Tests {
 		findings, err := p.test(ctx, test, options)
@@ -114,12 +121,9 @@ func (p player) play(ctx context.Context, d delivery, want *rows, rejects int) (
 func deliver(landing string, files []manifest.TestFile) error {
 	for _, f := range files {
 		name := filepath.Join(landing, filepath.FromSlash(f.Path))
-		content, err := pack(f)
+		err := os.MkdirAll(filepath.Dir(name), 0o700)
 		if err == nil {
-			err = os.MkdirAll(filepath.Dir(name), 0o700)
-		}
-		if err == nil {
-			err = os.WriteFile(name, content, 0o600)
+			err = os.WriteFile(name, []byte(f.Content), 0o600)
 		}
 		if err != nil {
 			return err

@@ -63,7 +63,7 @@ func (s *headerSearch) firstRow(sp *splitter) FirstRow {
 		if n == 0 {
 			break
 		}
-		if !sp.blank(0) && sp.reason == "" {
+		if !sp.blank(0) && sp.reason == "" && !s.isComment(rest) {
 			row := FirstRow{Delimiter: string(sp.delimiter), Skipped: line}
 			for _, cell := range sp.cells {
 				row.Cells = append(row.Cells, string(bytes.TrimSpace(bytes.TrimPrefix(cell, byteOrderMark))))
@@ -79,7 +79,8 @@ func (s *headerSearch) firstRow(sp *splitter) FirstRow {
 	if widths[1] > widths[usual] && (widths[usual] < 2 || len(rows[len(rows)-1].Cells) == 1) {
 		usual = 1
 	}
-	rows = slices.DeleteFunc(rows, func(r FirstRow) bool { return len(r.Cells) != usual })
+	// A sheet's row ends with its last value.
+	rows = slices.DeleteFunc(rows, func(r FirstRow) bool { return len(r.Cells) != usual && s.src.Format != manifest.XLSX })
 	fullest := 0
 	for _, row := range rows {
 		fullest = max(fullest, row.filled())
@@ -98,6 +99,26 @@ func (s *headerSearch) firstRow(sp *splitter) FirstRow {
 
 func (r FirstRow) filled() int {
 	return len(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" }))
+}
+
+// EachLine visits the lines of a text file that are not blank, without their line breaks.
+func EachLine(ctx context.Context, layout manifest.Layout, path string, in Input, visit func(line string) error) error {
+	src := manifest.Source{Format: manifest.CSV, Layout: manifest.Layout{Encoding: layout.Encoding, Compression: layout.Compression}}
+	read := ofText(func(_ *output, w *window) error {
+		for ctx.Err() == nil {
+			line, err := w.line()
+			if len(line) == 0 {
+				return err
+			}
+			if w.take(len(line)); !isEmptyLine(line, "") {
+				if err := visit(string(bytes.TrimRight(line, "\r\n"))); err != nil {
+					return err
+				}
+			}
+		}
+		return ctx.Err()
+	})
+	return eachPart(src, path, in, func(part *unpacked) error { return read(&output{src: src}, part) })
 }
 
 // StoredColumns reads the schema of a Parquet or Avro file.

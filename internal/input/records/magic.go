@@ -1,32 +1,44 @@
 package records
 
 import (
-	"errors"
-	"strings"
+	"regexp"
+
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // magicLength is how many of a file's first bytes wrongFormat needs.
 const magicLength = 10
 
-const oleMagic = "\xd0\xcf\x11\xe0"
+// MismatchError says that a file's first bytes show it to be other than the spec says. It may tell what they show.
+type MismatchError struct {
+	Format      manifest.Format
+	Compression manifest.Compression
+	advice      string
+}
 
-// wrongFormat explains a file whose first bytes show that it is not what the spec says.
+func (e MismatchError) Error() string { return "start of file: the file is " + e.advice }
+
+func packedAs(kind manifest.Compression, extension string) MismatchError {
+	return MismatchError{Compression: kind, advice: "compressed with " + string(kind) + "; end its name in " + extension + ", or set `compression: " + string(kind) + "`"}
+}
+
+var bzip2Magic = regexp.MustCompile(`^BZh[1-9]1AY&SY`)
+
 func wrongFormat(start []byte) error {
-	text := string(start)
-	if strings.HasPrefix(text, "BZh") && strings.HasSuffix(text, "1AY&SY") {
-		return errors.New("start of file: the file is compressed with bzip2; end its name in .bz2, or set `compression: bzip2`")
+	if bzip2Magic.Match(start) {
+		return packedAs(manifest.Bzip2, ".bz2")
 	}
-	for _, kind := range []struct{ magic, advice string }{
-		{"PK\x03\x04", "an Excel workbook or a zip archive; set `format: xlsx`, or end its name in .zip or set `compression: zip`"},
-		{oleMagic, "an old Excel workbook (.xls), or one with a password; save it as .xlsx without one, and set `format: xlsx`"},
-		{gzipMagic, "compressed with gzip; end its name in .gz, or set `compression: gzip`"},
-		{zstdMagic, "compressed with zstd; end its name in .zst, or set `compression: zstd`"},
-		{"\xfd7zXZ\x00", "compressed with xz; end its name in .xz, or set `compression: xz`"},
-		{"PAR1\x15", "Parquet; set `format: parquet`"},
-		{avroMagic, "Avro; set `format: avro`"},
+	for magic, mismatch := range map[string]MismatchError{
+		"PK\x03\x04":       {advice: "an Excel workbook or a zip archive; set `format: xlsx`, or end its name in .zip or set `compression: zip`"},
+		"\xd0\xcf\x11\xe0": {advice: "an old Excel workbook (.xls), or one with a password; save it as .xlsx without one, and set `format: xlsx`"},
+		gzipMagic:          packedAs(manifest.Gzip, ".gz"),
+		zstdMagic:          packedAs(manifest.Zstd, ".zst"),
+		"\xfd7zXZ\x00":     packedAs(manifest.XZ, ".xz"),
+		"PAR1\x15":         {Format: manifest.Parquet, advice: "Parquet; set `format: parquet`"},
+		avroMagic:          {Format: manifest.Avro, advice: "Avro; set `format: avro`"},
 	} {
-		if strings.HasPrefix(text, kind.magic) {
-			return errors.New("start of file: the file is " + kind.advice)
+		if startsWith(start, []byte(magic)) {
+			return mismatch
 		}
 	}
 	return nil

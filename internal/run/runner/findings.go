@@ -68,7 +68,9 @@ func NeverSeen(t *manifest.Table, files []ledger.File, fresh ...[]string) (warni
 			continue
 		}
 		warning := fmt.Sprintf("no loaded file has had the field %q, which the column %s is read from", need.Fields[0], need.Column)
-		if len(undeclared) > 0 {
+		if strings.HasPrefix(need.Fields[0], manifest.Beside) {
+			warning += "; if the column is new, onceload replay --reread fills it"
+		} else if len(undeclared) > 0 {
 			distance := func(name string) int {
 				return levenshtein.ComputeDistance(manifest.Loose(name), manifest.Loose(need.Fields[0]))
 			}

@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/base64"
 	"encoding/csv"
 	"fmt"
 	"io/fs"
@@ -118,6 +119,10 @@ func (p *player) filter(name, content string) string {
 		_, err := packer.Write([]byte(content))
 		Must(p.t, err)
 		Must(p.t, packer.Close())
+	case "base64":
+		decoded, err := base64.StdEncoding.DecodeString(content)
+		Must(p.t, err)
+		out.Write(decoded)
 	case "thousandfold":
 		header, rows, _ := strings.Cut(content, "\n")
 		out.WriteString(header + "\n" + strings.Repeat(rows, 1000))

@@ -19,6 +19,7 @@ type Counts struct {
 	Held      int    `json:"held"`
 	Released  int    `json:"released"`
 	Removed   int    `json:"removed"`
+	Blanked   int    `json:"blanked"`
 }
 
 // Named gives each count by its name in the output.
@@ -26,7 +27,7 @@ func (c Counts) Named() map[string]int {
 	return map[string]int{
 		"files": c.Files, "rows": c.Rows, "rejected": c.Rejected, "inserted": c.Inserted, "updated": c.Updated,
 		"deleted": c.Deleted, "duplicate": c.Duplicate, "late": c.Late, "unchanged": c.Unchanged, "held": c.Held,
-		"released": c.Released, "removed": c.Removed,
+		"released": c.Released, "removed": c.Removed, "blanked": c.Blanked,
 	}
 }
 
