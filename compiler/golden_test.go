@@ -98,6 +98,16 @@ func TestGoldenDatabricks(t *testing.T) {
 	}))
 }
 
+// The views and functions of a spec that uses every kind of clean-up.
+func TestGoldenCleanUp(t *testing.T) {
+	spec, err := os.ReadFile("testdata/messy.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := compile(t, compiler.Input{Settings: []byte(allDialects), Specs: []compiler.File{{Path: "specs/messy.yaml", Content: spec}}})
+	assertFolder(t, "messy", slices.DeleteFunc(out.Files, func(f compiler.File) bool { return !strings.Contains(f.Path, "/migrations/") }))
+}
+
 // evolve compiles each version of the table in testdata against the lock of the one before.
 func evolve(t *testing.T) []compiler.Output {
 	t.Helper()

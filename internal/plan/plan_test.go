@@ -9,11 +9,11 @@ import (
 
 func TestStepsSurviveTheManifest(t *testing.T) {
 	want := Steps{
-		Decide: {{"t/merge.sql", 7, 7, false}, {"t/merge.sql", 9, 14, true}, {"ledger.sql", 2, 3, false}},
+		Decide: {{"t/merge.sql", 7, 7, false, Clean}, {"t/merge.sql", 9, 14, true, Clean}, {"ledger.sql", 2, 3, false, Faults}},
 		Tidy:   nil,
 	}
 	text, err := json.Marshal(want)
-	if err != nil || string(text) != `{"decide":"t/merge.sql 7 9-14? ledger.sql 2-3","tidy":""}` {
+	if err != nil || string(text) != `{"decide":"t/merge.sql 7 9-14? ledger.sql 2-3:faults","tidy":""}` {
 		t.Fatalf("%s, %v", text, err)
 	}
 	var got Steps

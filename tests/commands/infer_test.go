@@ -46,21 +46,23 @@ func TestInferredSpecsLoadTheirFiles(t *testing.T) {
 	p.Call("query", `COPY (SELECT 1 AS id, '12' AS code, 1.5::DECIMAL(9,3) AS price, 0.1::DOUBLE AS ratio, [1] AS list,
 		'\xFF'::BLOB AS bytes, DATE '2025-01-31' AS day) TO 'landing/typed.parquet'`)
 	specs, _ := inferAndLoad(t, p, "api/page1.json.gz", "sales/2025-01-31.csv", "excel.csv", "bare.tsv", "typed.parquet")
-	mustHave(t, specs[0], `path: "api/page*.json.gz"`, "records: data.items", "{name: user_zip, type: string, from: user.zip}", "tags, type: json")
-	mustHave(t, specs[1], `path: "sales/*.csv"`, "zip, type: string}", "day, type: string} # text, since day and month",
-		`born, type: date, format: "%d/%m/%Y"`, "rate, type: string} # text", `from: "a: #b\n}"`, "score, type: string} # text",
+	mustHave(t, specs[0], `path: "api/*.json.gz"`, "records: data.items", "{name: user_zip, type: string, from: user.zip}", "tags, type: json")
+	mustHave(t, specs[1], `path: "sales/{file_date}.csv"`, "zip, type: string}", "day, type: string} # text, since day and month",
+		`born, type: date, format: "%d/%m/%Y"`, "rate, type: string} # text", `from: "a: #b\n}"`, `score, type: integer, null_if: ["", NA]}`,
 		"business_key: order_id", "order_by: updated_at")
 	mustHave(t, specs[2], `decimal: ","`, `thousands: "."`, "name: grosse, type: integer", `betrag, type: "decimal(18,2)"`, "write: append")
 	mustHave(t, specs[3], "header: false", "delimiter: tab")
-	mustHave(t, specs[4], "code, type: string", `"decimal(9,3)"`, "ratio, type: float", "list, type: json", "day, type: date", `"bytes" has no column`)
+	mustHave(t, specs[4], "code, type: string", `"decimal(9,3)"`, "ratio, type: float", "list, type: json", "day, type: date", "bytes, type: binary")
 }
 
 func TestInferExplainsBadInput(t *testing.T) {
 	p := newProject(t)
 	p.Write("empty.csv", "")
+	p.Write("notes.doc", "a")
+	p.Write("a.json", "{}")
 	p.Write("latin.csv", "name\nM\xfcller\n")
 	for args, says := range map[string]string{
-		"empty.csv": "no fields", "latin.csv": "windows-1252", "gone.csv": "gone.csv", "book.xlsx": "--format", "latin.csv a.json": "one format",
+		"empty.csv": "no fields", "latin.csv": "windows-1252", "gone.csv": "gone.csv", "notes.doc": "--format", "latin.csv a.json": "one format",
 		"latin.csv --encoding windows-1252 --table Bad": "not a valid name",
 	} {
 		mustHave(t, p.Exits(1, strings.Fields("infer "+args)...).Stderr, says)

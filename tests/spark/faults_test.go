@@ -96,6 +96,24 @@ func TestPausedClient(t *testing.T) {
 	}
 }
 
+// A write that is under way when its client dies must not land after another run has taken over. This one sleeps until then.
+func TestAStatementOutlivesItsClient(t *testing.T) {
+	t.Parallel()
+	w := newTwins(t, feed.Upsert)
+	w.do(runOf(0)...)
+	_, _ = w.halt(1, "MERGE INTO t AS", syscall.SIGKILL).end()
+	var said strings.Builder
+	stray := w.spark.Command(t.Context(), "query",
+		"INSERT INTO t SELECT * FROM (SELECT * FROM t LIMIT 1) WHERE reflect('java.lang.Thread', 'sleep', 180000L) IS NOT NULL")
+	stray.Stderr = &said
+	harness.Must(t, stray.Start())
+	w.overtake()
+	if err := stray.Wait(); err == nil || !strings.Contains(said.String(), "METADATA_CHANGED") {
+		t.Errorf("the stray write ended with %v:\n%s", err, &said)
+	}
+	w.compare("v")
+}
+
 // The runs race to make the schema and the lease, too.
 func TestRunsAtOnce(t *testing.T) {
 	t.Parallel()

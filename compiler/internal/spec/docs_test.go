@@ -31,6 +31,7 @@ func TestReferenceHasEveryKey(t *testing.T) {
 	for heading, keys := range map[string][]key{
 		"Settings":      new(settingsKeys).keys(),
 		"`snowflake`":   new(snowflakeKeys).keys(),
+		"`databricks`":  new(databricksKeys).keys(),
 		"Table":         new(specKeys).keys(),
 		"`source`":      new(sourceKeys).keys(),
 		"`columns`":     new(columnKeys).keys(),

@@ -140,7 +140,7 @@ func (d *draft) warnings() []string {
 		}
 	}
 	if d.SkipFooter > 0 {
-		warnings = append(warnings, fmt.Sprintf("check the guessed footer: the last %s of each file will not load", console.Count(d.SkipFooter, "line")))
+		warnings = append(warnings, fmt.Sprintf("check the guessed footer, which leaves out %s at the end of each file", console.Count(d.SkipFooter, "line")))
 	}
 	if d.OverwriteWhy != "" {
 		return append(warnings, "check the guessed pattern: overwrite, so a row that the newest delivery lacks leaves the table")

@@ -44,11 +44,14 @@ func Propose(ctx context.Context, p *project.Project, names []string, options Op
 	if len(kinds) > 1 && options.Table != "" {
 		return nil, fmt.Errorf("--table names one table, and there are %d kinds of file; name the files of one", len(kinds))
 	}
-	taken := map[string]bool{}
+	taken, globs := map[string]bool{}, map[string]bool{}
 	for _, k := range kinds {
 		s := newSurvey(options, k.format)
 		place := k.place(ctx, p.Landing, options)
-		if s.Table == "" {
+		if globs[place.glob] {
+			place.notes = append(place.notes, "Files with other fields match this path too. Narrow it, or give each kind a folder.")
+		}
+		if globs[place.glob] = true; s.Table == "" {
 			s.Table = uniqueName(place.table, 1, taken)
 		}
 		proposal, err := s.propose(ctx, p, k.samples, place)

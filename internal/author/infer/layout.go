@@ -36,7 +36,7 @@ func count(lines []string, holds func(string) bool) int {
 	return len(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !holds(line) }))
 }
 
-// guessMarks finds what must be known before the header can be: comments, and a delimiter that the reader does not try.
+// guessMarks finds what must be known before the header can be: comments, a delimiter that the reader does not try, and one that ends each row.
 func (s *survey) guessMarks(ctx context.Context, f openSample) error {
 	lines, err := firstLines(ctx, f, s.Layout)
 	if err != nil || len(lines) == 0 {
@@ -58,6 +58,14 @@ func (s *survey) guessMarks(ctx context.Context, f openSample) error {
 		usual := strings.ContainsAny(strings.ReplaceAll(lines[0], delimiter, ""), ",;\t|")
 		if s.Delimiter == "" && fields > 0 && !usual && strings.Contains(lines[0], delimiter) && 4*agreeing >= 3*len(lines) {
 			s.Delimiter, s.guesses["delimiter"] = delimiter, "nearly every line has it as often"
+		}
+	}
+	for _, delimiter := range []string{s.Delimiter, ",", ";", "\t", "|"} {
+		trailing := count(lines[1:], func(line string) bool {
+			return strings.HasSuffix(line, delimiter) && strings.Count(line, delimiter) > strings.Count(lines[0], delimiter)
+		})
+		if delimiter != "" && strings.Contains(lines[0], delimiter) && trailing > 0 && 10*trailing >= 9*(len(lines)-1) {
+			s.TrailingDelimiter, s.guesses["trailing_delimiter"] = true, "the rows end with a delimiter, and the header does not"
 		}
 	}
 	return nil
@@ -92,24 +100,14 @@ func trySplit(ctx context.Context, f openSample, source manifest.Source, most in
 // guessHabits takes each key under which fewer of a file's rows are broken, and then looks for a footer.
 func (s *survey) guessHabits(ctx context.Context, f openSample, source manifest.Source) error {
 	best, err := trySplit(ctx, f, source, triedRows)
-	for _, habit := range []struct {
-		key, why string
-		set      func(*manifest.Layout)
-		// least is the share of the rows that it must mend, in percent.
-		least int
-	}{
-		{"escape", "rows that have a backslash split only with it", func(l *manifest.Layout) { l.Escape = `\` }, 0},
-		{"trailing_delimiter", "the rows end with a delimiter, and the header does not", func(l *manifest.Layout) { l.TrailingDelimiter = true }, 80},
-	} {
-		tried := source
-		if habit.set(&tried.Layout); s.Format != manifest.CSV || best.broken == 0 && err == nil {
-			break
-		}
-		if got, failed := trySplit(ctx, f, tried, triedRows); failed == nil && (err != nil || 100*(best.broken-got.broken) > habit.least*got.rows) {
-			source, best, err, s.guesses[habit.key] = tried, got, nil, habit.why
+	if escaped := source; s.Format == manifest.CSV && (best.broken > 0 || err != nil) {
+		escaped.Escape = `\`
+		if got, failed := trySplit(ctx, f, escaped, triedRows); failed == nil && (err != nil || got.broken < best.broken) {
+			source, best, err = escaped, got, nil
+			s.Escape, s.guesses["escape"] = escaped.Escape, "rows that have a backslash split only with it"
 		}
 	}
-	if s.Layout = source.Layout; err != nil {
+	if err != nil {
 		return err
 	}
 	if best.rows == triedRows {

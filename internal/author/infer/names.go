@@ -23,12 +23,12 @@ var (
 	takenName  = regexp.MustCompile(`^([0-9]|(ctid|[xc]m(in|ax)|tableoid)$)`)
 	takenTable = regexp.MustCompile(`^(migrations|pg_.*|onceload_.*)$`)
 	// varying is the part of a path that the next delivery changes, such as a date.
-	varying    = regexp.MustCompile(`[0-9]+([-_.:T]?[0-9]+)*Z?`)
-	randomPart = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|` + varying.String())
+	varying  = regexp.MustCompile(`[0-9]+([-_.:T]?[0-9]+)*Z?`)
+	randomID = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}`)
+	month    = regexp.MustCompile(`(?i)(^|[^a-z])(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)([^a-z]|$)`)
 	// emptyWord is true of any delivery.
 	emptyWord = regexp.MustCompile(`^(.?|parts?|data|page|batch|chunk|files?|exports?|extract|dump|full|snapshot|delta|daily|weekly|monthly|latest|` +
-		`final|copy|new|out|output|in|inbox|incoming|landing|raw|samples?|snappy|zstd|gz|csv|json|parquet|` +
-		`jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|september|october|november|december)$`)
+		`final|copy|new|out|output|in|inbox|incoming|landing|raw|samples?|snappy|zstd|gz|csv|json|parquet)$`)
 )
 
 // cleanName gives lower-case words parted by _, or "" for a name with no Latin letter or digit.
@@ -51,12 +51,18 @@ func uniqueName(field string, position int, taken map[string]bool) string {
 	return name
 }
 
+// wild puts a star for each part of a name that the next delivery changes.
+func wild(name string) string {
+	name = varying.ReplaceAllString(randomID.ReplaceAllString(plain(name), "*"), "*")
+	return stars.ReplaceAllString(month.ReplaceAllString(name, "$1*${12}"), "*")
+}
+
 // words lists what a file's or a folder's name says of the rows in it.
 func words(name string) []string {
 	if strings.Contains(name, "=") {
 		return nil
 	}
-	parts := strings.Split(cleanName("x "+randomPart.ReplaceAllString(name, "_")), "_")[1:]
+	parts := strings.Split(cleanName("x "+wild(name)), "_")[1:]
 	return slices.DeleteFunc(parts, emptyWord.MatchString)
 }
 

@@ -75,7 +75,7 @@ func (n numbers) marked() bool { return !n.failed && (n.grouped || n.scale > 0) 
 // columnType is the type that holds every value exactly, or "".
 func (n numbers) columnType() string {
 	// Later files may have larger values.
-	const headroom = 3
+	const headroom, cents = 3, 2
 	switch digits := n.whole + n.scale; {
 	case n.failed:
 		return ""
@@ -87,7 +87,7 @@ func (n numbers) columnType() string {
 	case n.scale == 0 && !n.overflows:
 		return "integer"
 	case digits+headroom <= usualDigits:
-		return fmt.Sprintf("decimal(%d,%d)", usualDigits, n.scale)
+		return fmt.Sprintf("decimal(%d,%d)", usualDigits, max(n.scale, cents))
 	default:
 		return fmt.Sprintf("decimal(%d,%d)", mostDigits, n.scale)
 	}

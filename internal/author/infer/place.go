@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -27,6 +28,8 @@ var (
 	globMark  = regexp.MustCompile(`[*?\[\]{},\\\p{Cc}]`)
 	partition = regexp.MustCompile(`^([A-Za-z_][A-Za-z0-9_]*)=(.*)$`)
 	pathDate  = regexp.MustCompile(`(^|[^0-9])((?:19|20)[0-9]{2}([-_.]?)[01][0-9][-_.]?[0-3][0-9])([^0-9]|$)`)
+	// versioned is a folder's name whose digit does not count deliveries, as in s3 or v2.
+	versioned = regexp.MustCompile(`^[^0-9]*[A-Za-z][0-9][^0-9]*$`)
 	capture   = regexp.MustCompile(`\{[a-z_]+\}`)
 	stars     = regexp.MustCompile(`[*]([-_. ]*[*])+`)
 )
@@ -56,19 +59,20 @@ func (k *kind) place(ctx context.Context, landing string, options Options) place
 		paths = append(paths, f.path)
 	}
 	alike, others := k.neighbours(ctx, landing, options)
-	p := place{table: tableName(paths)}
+	var p place
 	if k.samples[0].elsewhere {
 		p.notes = append(p.notes, "The samples are not in the landing folder. Copy them there, and check source.path.")
 	}
 	all := slices.Concat(paths, alike)
 	folder := p.folderGlob(all)
 	p.folders = p.dated != "" && len(slices.Compact(mapped(paths, path.Dir))) < len(paths)
-	p.glob = path.Join(folder, p.fileGlob(mapped(all, path.Base), mapped(others, path.Base), folder != ""))
+	around := strings.Join(words(path.Base(path.Dir(paths[0]))), "_")
+	if p.table = tableName(all); k.samples[0].inNamed && len(others) == 0 && around != "" && wild(paths[0]) == paths[0] {
+		p.table = cleanName(around)
+	}
+	p.glob = path.Join(folder, p.fileGlob(mapped(all, path.Base), mapped(others, path.Base), folder != "", p.table == around))
 	if k.samples[0].elsewhere && folder == "" {
 		p.glob = "**/" + p.glob
-	}
-	if len(alike) > 0 {
-		p.table = tableName(all)
 	}
 	return p
 }
@@ -148,7 +152,9 @@ func (p *place) levelGlob(names []string) string {
 		p.columns = append(p.columns, c)
 		return m[1] + "=*"
 	}
-	if glob, ok := p.sameButForDigits(names); ok {
+	if allEqual(names) && versioned.MatchString(names[0]) {
+		return plain(names[0])
+	} else if glob, ok := p.sameButForDigits(names); ok {
 		return glob
 	}
 	if slices.ContainsFunc(p.columns, func(c column) bool { return c.FromPath == folderName }) {
@@ -160,12 +166,6 @@ func (p *place) levelGlob(names []string) string {
 
 // sameButForDigits gives a glob for names that differ only in numbers. It captures a date that they all have.
 func (p *place) sameButForDigits(names []string) (glob string, ok bool) {
-	wild := func(name string) string {
-		if numbers := varying.FindAllString(name, -1); len(numbers) == 1 && len(numbers[0]) == 1 && allEqual(names) && strings.HasSuffix(name, numbers[0]) {
-			return plain(name) // as in s3 or v2
-		}
-		return stars.ReplaceAllString(randomPart.ReplaceAllString(plain(name), "*"), "*")
-	}
 	var dates, dated []string
 	for _, name := range names {
 		if m := pathDate.FindStringSubmatchIndex(name); m != nil {
@@ -195,20 +195,20 @@ func dateFormat(values []string) (format string, ok bool) {
 	return "", false
 }
 
-// fileGlob takes the widest pattern that matches none of the other files. A folder of its own is taken to hold one table.
-func (p *place) fileGlob(names, others []string, inFolder bool) string {
+// fileGlob takes the widest pattern that matches none of the other files. isTables means that the folder is the table's own.
+func (p *place) fileGlob(names, others []string, inFolder, isTables bool) string {
 	endings := slices.Compact(slices.Sorted(slices.Values(mapped(names, func(name string) string {
 		return plain(name[len(cmp.Or(stem(name), name)):])
 	}))))
 	ending := alternatives(endings)
 	stems := mapped(names, func(name string) string { return cmp.Or(stem(name), name) })
-	start := []rune(stems[0])
+	start := []rune(wild(stems[0]))
 	for _, other := range stems {
-		start = commonStart(start, []rune(other))
+		start = commonStart(start, []rune(wild(other)))
 	}
-	prefix := plain(string(start))
-	if at := randomPart.FindStringIndex(prefix); at != nil {
-		prefix = prefix[:at[0]]
+	prefix, _, _ := strings.Cut(string(start), "*")
+	if !allEqual(mapped(stems, wild)) {
+		prefix = strings.TrimRightFunc(prefix, unicode.IsLetter) // Two words can start alike by chance.
 	}
 
 	numbered := *p
@@ -217,7 +217,7 @@ func (p *place) fileGlob(names, others []string, inFolder bool) string {
 	if numbered.dated != p.dated {
 		candidates = append(candidates, pattern)
 	}
-	if inFolder && (len(words(prefix)) == 0 || !varying.MatchString(stems[0])) {
+	if inFolder && len(words(prefix)) == 0 || isTables && !strings.Contains(wild(stems[0]), "*") {
 		candidates = append(candidates, "*")
 	}
 	if candidates = append(candidates, prefix+"*"); same {

@@ -23,7 +23,9 @@ type sample struct {
 	// path is under the landing folder, or for a file that is elsewhere, under the folder around what the user named.
 	path      string
 	elsewhere bool
-	size      int64
+	// inNamed means that it lies directly in a folder that the user named.
+	inNamed bool
+	size    int64
 }
 
 // openSample can be read several times.
@@ -45,7 +47,7 @@ func newSample(name, landing, named string, size int64) sample {
 		relative, err := filepath.Rel(folder, file)
 		return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 	}
-	f := sample{name: name, size: size}
+	f := sample{name: name, size: size, inNamed: filepath.Dir(name) == filepath.Clean(named)}
 	f.absolute, _ = filepath.Abs(name)
 	var inside bool
 	if f.path, inside = under(landing, f.absolute); !inside {
@@ -154,7 +156,7 @@ func (k *kind) takes(f sample, fields []string) bool {
 	shared := len(slices.DeleteFunc(slices.Clone(fields), func(name string) bool { return !slices.Contains(k.fields, name) }))
 	first := k.samples[0].path
 	switch most := max(len(fields), len(k.fields)); {
-	case varying.ReplaceAllString(first, "") == varying.ReplaceAllString(f.path, ""):
+	case wild(first) == wild(f.path):
 		return 2*shared >= min(len(fields), len(k.fields))
 	case tableName([]string{first}) == tableName([]string{f.path}):
 		return 2*shared > most

@@ -91,7 +91,7 @@ func FuzzCSV(f *testing.F) {
 
 		// The header search fills the window, so go around it to have rows straddle the window's end.
 		rowsOnly := func(out *output, w *window) error {
-			r := &csvReader{splitter: newSplitter(",", ""), out: out, window: w, columns: 2, names: [][]byte{{'a'}, {'b'}}, sources: []int{0, 1}}
+			r := &csvReader{splitter: newSplitter(",", manifest.Source{}), out: out, window: w, columns: 2, names: [][]byte{{'a'}, {'b'}}, sources: []int{0, 1}}
 			r.crIsText = size%2 == 0
 			return r.readRows()
 		}
@@ -112,7 +112,7 @@ func compareWithStandardCSV(t *testing.T, file []byte) {
 		return
 	}
 	var got [][]string
-	for s := newSplitter(",", ""); len(file) > 0; {
+	for s := newSplitter(",", manifest.Source{}); len(file) > 0; {
 		s.crIsText = len(file)%2 == 0 // With and without the shortcut.
 		n := s.split(file, true)
 		if n == 0 || s.reason != "" {

@@ -79,8 +79,11 @@ func (s *headerSearch) firstRow(sp *splitter) FirstRow {
 	if widths[1] > widths[usual] && (widths[usual] < 2 || len(rows[len(rows)-1].Cells) == 1) {
 		usual = 1
 	}
-	// A sheet's row ends with its last value.
-	rows = slices.DeleteFunc(rows, func(r FirstRow) bool { return len(r.Cells) != usual && s.src.Format != manifest.XLSX })
+	// Rows may lack their last fields, as those of a sheet do.
+	top := append(rows, FirstRow{})[0].Skipped
+	rows = slices.DeleteFunc(rows, func(r FirstRow) bool {
+		return s.src.Format != manifest.XLSX && len(r.Cells) != usual && (len(r.Cells) < usual || usual == 1 || r.Skipped > top)
+	})
 	fullest := 0
 	for _, row := range rows {
 		fullest = max(fullest, row.filled())

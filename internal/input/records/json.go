@@ -32,7 +32,11 @@ func readJSON(out *output, part *unpacked) error {
 	if slices.ContainsFunc(out.src.Fields, manifest.Field.IsBeside) {
 		return readWithScout(out, part)
 	}
-	return readText(out, part, func(_ *output, w *window) error { return (&jsonReader{window: w, records: newJSONRecords(out)}).read() })
+	return readText(out, part, readValues)
+}
+
+func readValues(out *output, w *window) error {
+	return (&jsonReader{window: w, records: newJSONRecords(out)}).read()
 }
 
 func (r *jsonReader) read() error {

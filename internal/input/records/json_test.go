@@ -108,7 +108,7 @@ func FuzzJSON(f *testing.F) {
 					compareWithStandardJSON(t, row)
 				}
 			}
-			whole, pieces := throughWindow(src, file, len(file)+8, readJSON), throughWindow(src, file, int(size)+8, readJSON)
+			whole, pieces := throughWindow(src, file, len(file)+8, readValues), throughWindow(src, file, int(size)+8, readValues)
 			if whole != pieces {
 				t.Fatalf("the window's size matters:\n%q\n%q", whole, pieces)
 			}

@@ -189,7 +189,7 @@ BEGIN
       WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
     ) AS history
   ) AS ranked
-  WHERE age = 1 AND REGEXP_LIKE(path, '^clinic/visits/[^/]*[.]parquet$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0 AND NOT REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's');
+  WHERE age = 1 AND REGEXP_LIKE(path, '^clinic/visits/[^/]*[.]parquet$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0 AND NOT REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's');
   INSERT INTO onceload_visits_arrived (file_name, content_key, modified_at, path, fingerprint, fate, error)
   WITH delivered AS (
     SELECT
@@ -227,7 +227,7 @@ BEGIN
     path,
     d.fingerprint,
     CASE
-      WHEN d.age > 1 OR NOT (REGEXP_LIKE(path, '^clinic/visits/[^/]*[.]parquet$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0 AND NOT REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's')) THEN 'drop'
+      WHEN d.age > 1 OR NOT (REGEXP_LIKE(path, '^clinic/visits/[^/]*[.]parquet$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0 AND NOT REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's')) THEN 'drop'
       WHEN k.content_hash = d.content_key THEN 'drop' -- the content that the path held last
       WHEN r.reported_at >= d.scanned_at AND (r.error IS NOT NULL OR r.line_count = 0) THEN 'drop' -- taken up below
       -- A pipe may commit a file in parts, so its rows wait until the history has counted as many.
@@ -285,6 +285,23 @@ BEGIN
     ) AS l, LATERAL FLATTEN(INPUT => l.record) AS f
     GROUP BY l.path, l.line
   ) AS folded;
+  UPDATE onceload_visits_arrived AS a
+  SET error = 'it has "' || near.name || '", which COPY does not take for a declared field; add that name to the column''s from'
+  FROM (
+    SELECT n.path, MIN(n.name) AS name
+    FROM onceload_visits_names AS n
+    JOIN (
+      VALUES
+        ('_row_id', 'rowid'),
+        ('visited_on', 'visitedon'),
+        ('status', 'status'),
+        ('_deleted', 'deleted')
+    ) AS d (field, loose) ON d.loose = LOWER(TRANSLATE(n.name, ' -_' || CHR(160), ''))
+    LEFT JOIN onceload_visits_names AS exact ON exact.path = n.path AND exact.name = d.field
+    WHERE exact.path IS NULL
+    GROUP BY n.path
+  ) AS near
+  WHERE a.fate = 'take' AND a.error IS NULL AND a.path = near.path;
   INSERT INTO onceload_stage_files (_file_id, path, content_hash, fingerprint, fields, row_count, error)
   SELECT
     1000000 * (SELECT MAX(load_id) FROM staging.onceload_loads WHERE table_name = 'visits') + ROW_NUMBER() OVER (ORDER BY a.path),
@@ -435,7 +452,7 @@ BEGIN
     SELECT staging.onceload_staged_path(METADATA$FILENAME, GET_STAGE_LOCATION(@staging.onceload_landing)) AS path, $1 AS document
     FROM @staging.onceload_landing/clinic/_batches/ (FILE_FORMAT => 'staging.onceload_visits_marker_format', PATTERN => '.*[^/]*[.]json')
   ) AS found
-  WHERE REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0
+  WHERE REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0
   GROUP BY path;
   DELETE FROM onceload_listings;
   INSERT INTO onceload_listings

@@ -34,17 +34,18 @@ SELECT
     || onceload_encode_decimal('cost', cost)
     || onceload_encode_date('day', day)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN day IS NULL AND day_text IS NOT NULL
       THEN 'day is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(day_text, 200)
     WHEN day IS NULL THEN 'day is required'
     WHEN cost IS NULL AND cost_text IS NOT NULL
-      THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands); found: ' || LEFT(cost_text, 200)
-  END)) AS _reason
+      THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(cost_text, 200)
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW spend_plan AS

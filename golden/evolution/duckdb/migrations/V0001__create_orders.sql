@@ -204,7 +204,7 @@ END;
 CREATE OR REPLACE MACRO onceload_to_timestamp(v) AS CASE
   WHEN regexp_matches(v, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?Z?$')
     THEN TRY_CAST(v AS TIMESTAMP)
-  WHEN regexp_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN list_transform(
+  WHEN regexp_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN list_transform(
     [regexp_extract(
       v,
       '^([0-9/-]+)[Tt ]?([0-9]*):?([0-9]*):?([0-9]*)[.,]?([0-9]*) ?([+-]?)([0-9]{0,2}):?([0-9]*)',
@@ -308,15 +308,17 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN ts IS NULL AND ts_text IS NOT NULL
       THEN 'ts is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(ts_text, 200)
     WHEN amt IS NULL AND amt_text IS NOT NULL
-      THEN 'amt does not fit decimal(8,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amt_text, 200)
+      THEN 'amt does not fit decimal(8,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amt_text, 200)
     WHEN zip IS NULL AND zip_text IS NOT NULL
-      THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
+      THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(zip_text, 200)
   END AS _reason
 FROM typed;
 
@@ -359,4 +361,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '6951bea7592c8c70b86de03bb2b784a2', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_orders.sql', '227da9392525882af2355a744e92b157', CURRENT_TIMESTAMP;

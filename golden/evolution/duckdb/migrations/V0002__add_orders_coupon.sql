@@ -4,10 +4,15 @@
 -- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
 CREATE OR REPLACE MACRO onceload_encode_string(tag, v) AS CASE WHEN v IS NULL THEN '' ELSE concat(tag || '=', strlen(v), ':', v, ';') END;
 
+CREATE OR REPLACE MACRO onceload_key_like(record, name) AS CASE
+  WHEN list_contains(json_keys(record), name) THEN name
+  ELSE list_filter(json_keys(record), lambda onceload_key: LOWER(TRANSLATE(onceload_key, ' -_' || CHR(160), '')) = LOWER(TRANSLATE(name, ' -_' || CHR(160), '')))[1]
+END;
+
 ALTER TABLE orders ADD COLUMN coupon VARCHAR;
 ALTER TABLE orders_raw ADD COLUMN coupon VARCHAR;
-UPDATE orders_raw SET coupon = onceload_field(_extra, 'coupon')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'coupon') END IS NOT NULL;
+UPDATE orders_raw SET coupon = onceload_field(_extra, onceload_key_like(_extra, 'coupon'))
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'coupon')) END IS NOT NULL;
 
 -- Files loaded earlier may have had values for the new columns.
 UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'orders'
@@ -56,15 +61,17 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN ts IS NULL AND ts_text IS NOT NULL
       THEN 'ts is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(ts_text, 200)
     WHEN amt IS NULL AND amt_text IS NOT NULL
-      THEN 'amt does not fit decimal(8,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amt_text, 200)
+      THEN 'amt does not fit decimal(8,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amt_text, 200)
     WHEN zip IS NULL AND zip_text IS NOT NULL
-      THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
+      THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(zip_text, 200)
   END AS _reason
 FROM typed;
 
@@ -96,4 +103,4 @@ FROM (
 );
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', '65c976d924dc7f2bac1f7ae3255503c2', CURRENT_TIMESTAMP;
+SELECT 2, 'V0002__add_orders_coupon.sql', '7d46ba6f886b5ccd72b34b4a669baed4', CURRENT_TIMESTAMP;

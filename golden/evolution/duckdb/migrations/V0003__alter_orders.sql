@@ -12,8 +12,8 @@ ALTER TABLE orders ALTER COLUMN amount TYPE DECIMAL(14, 4);
 COMMENT ON TABLE orders IS 'One row per order.';
 COMMENT ON COLUMN orders.amount IS 'In euros.';
 ALTER TABLE orders_raw ADD COLUMN amount VARCHAR;
-UPDATE orders_raw SET amount = onceload_field(_extra, 'amount')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'amount') END IS NOT NULL;
+UPDATE orders_raw SET amount = onceload_field(_extra, onceload_key_like(_extra, 'amount'))
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'amount')) END IS NOT NULL;
 
 -- Files loaded earlier may have had values for the new columns.
 UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'orders'
@@ -65,15 +65,17 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN ts IS NULL AND ts_text IS NOT NULL
       THEN 'ts is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(ts_text, 200)
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN zip IS NULL AND zip_text IS NOT NULL
-      THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(zip_text, 200)
+      THEN 'zip is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(zip_text, 200)
   END AS _reason
 FROM typed;
 
@@ -116,4 +118,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', '67b2450dba66f4c9192c349596e57236', CURRENT_TIMESTAMP;
+SELECT 3, 'V0003__alter_orders.sql', '30a066698123fd6cc61736ca2e41ac93', CURRENT_TIMESTAMP;

@@ -76,13 +76,15 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN ts IS NULL AND ts_text IS NOT NULL
       THEN 'ts is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(ts_text, 200)
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
 FROM typed;
@@ -126,4 +128,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 4, 'V0004__alter_orders.sql', '5dc6fe17f9456a6d177b150f6037ceab', CURRENT_TIMESTAMP;
+SELECT 4, 'V0004__alter_orders.sql', '9778cd2dc8a7fea6bde2789caed5ba4c', CURRENT_TIMESTAMP;

@@ -89,8 +89,8 @@ CREATE OR REPLACE TABLE sales (
 COMMENT ON TABLE sales IS 'One row per order.';
 COMMENT ON COLUMN sales.amount IS 'In euros.';
 ALTER TABLE sales_raw ADD COLUMN op VARCHAR;
-UPDATE sales_raw SET op = onceload_field(_extra, 'op')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'op') END IS NOT NULL;
+UPDATE sales_raw SET op = onceload_field(_extra, onceload_key_like(_extra, 'op'))
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'op')) END IS NOT NULL;
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
 CREATE TABLE sales_positions (
@@ -145,16 +145,20 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN ts IS NULL AND ts_text IS NOT NULL
       THEN 'ts is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(ts_text, 200)
+    WHEN zip LIKE '%E+%' AND regexp_matches(zip, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'zip was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(zip, 200)
     WHEN zip IS NULL THEN 'zip is required'
     WHEN strlen(zip) > 2000 THEN 'zip is longer than the 2000 bytes that a key may have'
     WHEN _is_delete THEN NULL -- a delete needs only its key and order
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(14,4) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
 FROM typed;
@@ -198,4 +202,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', 'f8eaff9d2f737d8f75f61576a25d9b52', CURRENT_TIMESTAMP;
+SELECT 5, 'V0005__alter_sales.sql', '8d6a56c2441a41acafc3a3b9ceae52f9', CURRENT_TIMESTAMP;

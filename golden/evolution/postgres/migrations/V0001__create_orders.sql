@@ -692,7 +692,7 @@ RETURN CASE
     AND substr(v, 12, 5) = ANY (onceload_spellings(ARRAY['HH24:MI'], '1 minute', 1440))
     AND (substr(v, 17) = ANY (onceload_spellings(ARRAY[':SS', ':SS"Z"'], '1 second', 60)) OR substr(v, 17) ~ '^:[0-5][0-9][.][0-9]{1,6}Z?$')
     THEN CAST(v AS TIMESTAMP)
-  WHEN v ~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$'
+  WHEN v ~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$'
     THEN onceload_to_date(substring(v, '^[0-9/-]+'))
       + CAST(COALESCE(replace(substring(v, '[0-9]+:[0-9:]+(?:[.,][0-9]{1,6})?'), ',', '.'), '00:00') AS TIME)
       - make_interval(
@@ -811,4 +811,4 @@ CALL onceload_identify_rows('orders', 'orders_raw', 'orders_rejects', 'orders_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '50175c6c160e9debacd1a014a0d9d504', clock_timestamp();
+SELECT 1, 'V0001__create_orders.sql', '90dbb0840b6b799719b25f856aafb8f0', clock_timestamp();

@@ -5,13 +5,16 @@
 CREATE OR REPLACE FUNCTION onceload_encode_string(tag TEXT, v TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
 RETURN COALESCE(tag || '=' || CAST(octet_length(v) AS TEXT) || ':' || v || ';', '');
 
+CREATE OR REPLACE FUNCTION onceload_key_like(record TEXT, name TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT k FROM json_object_keys(CAST(record AS JSON)) AS k WHERE LOWER(TRANSLATE(k, ' -_' || CHR(160), '')) = LOWER(TRANSLATE(name, ' -_' || CHR(160), '')) ORDER BY k <> name LIMIT 1);
+
 CALL onceload_drop_view('orders_dedup');
 CALL onceload_drop_view('orders_typed');
 
 ALTER TABLE orders ADD COLUMN coupon TEXT;
 ALTER TABLE orders_raw ADD COLUMN coupon TEXT;
-UPDATE orders_raw SET coupon = onceload_field(_extra, 'coupon')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'coupon') END IS NOT NULL;
+UPDATE orders_raw SET coupon = onceload_field(_extra, onceload_key_like(_extra, 'coupon'))
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'coupon')) END IS NOT NULL;
 
 -- Files loaded earlier may have had values for the new columns.
 UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'orders'
@@ -21,4 +24,4 @@ UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'ord
 UPDATE onceload_tables SET views_wanted = 2 WHERE table_name IN ('orders');
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', 'b1572a8bc3d6fb2943a6a2c025651ca2', clock_timestamp();
+SELECT 2, 'V0002__add_orders_coupon.sql', '549024f36b8f4f6a12d436c741808f1b', clock_timestamp();

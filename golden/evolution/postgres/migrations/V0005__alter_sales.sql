@@ -85,8 +85,8 @@ ALTER TABLE sales ALTER COLUMN zip SET NOT NULL;
 ALTER TABLE sales ADD CONSTRAINT sales_pkey PRIMARY KEY (id, zip);
 ALTER INDEX orders_raw_idx RENAME TO sales_raw_idx;
 ALTER TABLE sales_raw ADD COLUMN op TEXT;
-UPDATE sales_raw SET op = onceload_field(_extra, 'op')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'op') END IS NOT NULL;
+UPDATE sales_raw SET op = onceload_field(_extra, onceload_key_like(_extra, 'op'))
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'op')) END IS NOT NULL;
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
 CREATE TABLE sales_positions (
@@ -108,4 +108,4 @@ UPDATE onceload_tables SET due = 'rebuild' WHERE table_name = 'sales';
 UPDATE onceload_tables SET views_wanted = 5 WHERE table_name IN ('sales');
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', '34a8147c565535db0b71aec0084e8f69', clock_timestamp();
+SELECT 5, 'V0005__alter_sales.sql', '2cdeb52b2f329dd81cb6fa143542ce60', clock_timestamp();

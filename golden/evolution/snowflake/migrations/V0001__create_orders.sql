@@ -287,7 +287,7 @@ $$;
 
 -- An offset is converted to UTC, and a fraction cut to microseconds.
 CREATE OR REPLACE FUNCTION onceload_to_timestamp(v VARCHAR) RETURNS TIMESTAMP_NTZ AS $$
-  CASE WHEN REGEXP_LIKE(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN DATEADD(
+  CASE WHEN REGEXP_LIKE(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN DATEADD(
     'microsecond',
     1000000 * onceload_clock_seconds(REGEXP_SUBSTR(v, '[0-9]+:[0-9:]+'))
       - 1000000 * onceload_clock_seconds(REGEXP_REPLACE(REGEXP_SUBSTR(v, ':.*([+-].*)', 1, 1, 'e', 1), '^(...):?', '\\1:'))
@@ -300,13 +300,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-ab23d1';
+WHERE done < total AND migration <> 'V1-35a26e';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-ab23d1', 0, 10, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-ab23d1' OR done < total);
+SELECT 'V1-35a26e', 0, 10, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-35a26e' OR done < total);
 
-CALL onceload_run_step('V1-ab23d1', 1, FALSE, $$
+CALL onceload_run_step('V1-35a26e', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -317,7 +317,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-ab23d1', 2, FALSE, $$
+CALL onceload_run_step('V1-35a26e', 2, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -327,7 +327,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS'
 $$);
 
-CALL onceload_run_step('V1-ab23d1', 3, FALSE, $$
+CALL onceload_run_step('V1-35a26e', 3, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -337,7 +337,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_RAW'
 $$);
 
-CALL onceload_run_step('V1-ab23d1', 4, FALSE, $$
+CALL onceload_run_step('V1-35a26e', 4, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -347,7 +347,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-ab23d1', 5, FALSE, $$
+CALL onceload_run_step('V1-35a26e', 5, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -357,7 +357,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-ab23d1', 6, TRUE, $$
+CALL onceload_run_step('V1-35a26e', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -372,7 +372,7 @@ CREATE TABLE IF NOT EXISTS orders (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-ab23d1', 7, TRUE, $$
+CALL onceload_run_step('V1-35a26e', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -386,7 +386,7 @@ CREATE TABLE IF NOT EXISTS orders_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-ab23d1', 8, TRUE, $$
+CALL onceload_run_step('V1-35a26e', 8, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -398,7 +398,7 @@ CREATE TABLE IF NOT EXISTS orders_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-ab23d1', 9, TRUE, $$
+CALL onceload_run_step('V1-35a26e', 9, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_positions (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -409,11 +409,11 @@ CREATE TABLE IF NOT EXISTS orders_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-ab23d1', 10, TRUE, $$
+CALL onceload_run_step('V1-35a26e', 10, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'orders')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', 'ab23d1d3a5130f971356e71a330e5bdc', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_orders.sql', '35a26ed62bbcccb5c9d0d16426d1c1b0', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

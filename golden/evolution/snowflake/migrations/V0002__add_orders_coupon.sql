@@ -43,17 +43,24 @@ $$;
 CREATE OR REPLACE FUNCTION onceload_unquoted(v VARCHAR) RETURNS VARCHAR AS $$ IFF(STARTSWITH(v, '"'), AS_VARCHAR(TRY_PARSE_JSON(v, 'd')), v) $$;
 CREATE OR REPLACE FUNCTION onceload_field(record VARCHAR, path VARCHAR) RETURNS VARCHAR AS $$ onceload_unquoted(onceload_json_field(record, path)) $$;
 
+CREATE OR REPLACE FUNCTION onceload_key_like(record VARCHAR, name VARCHAR) RETURNS VARCHAR AS $$
+  CASE
+    WHEN GET(TRY_PARSE_JSON(record, 'd'), name) IS NOT NULL THEN name
+    ELSE AS_VARCHAR(GET(FILTER(OBJECT_KEYS(TRY_PARSE_JSON(record, 'd')), k -> LOWER(TRANSLATE(AS_VARCHAR(k), ' -_' || CHR(160), '')) = LOWER(TRANSLATE(name, ' -_' || CHR(160), ''))), 0))
+  END
+$$;
+
 DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V2-56cd84';
+WHERE done < total AND migration <> 'V2-0dd8b8';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V2-56cd84', 0, 6, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-56cd84' OR done < total);
+SELECT 'V2-0dd8b8', 0, 6, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-0dd8b8' OR done < total);
 
-CALL onceload_run_step('V2-56cd84', 1, FALSE, $$
+CALL onceload_run_step('V2-0dd8b8', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -64,22 +71,22 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V2-56cd84', 2, TRUE, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
-CALL onceload_run_step('V2-56cd84', 3, TRUE, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
-CALL onceload_run_step('V2-56cd84', 4, TRUE, $$
-UPDATE orders_raw SET coupon = onceload_field(_extra, 'coupon')
-WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, 'coupon') END IS NOT NULL
+CALL onceload_run_step('V2-0dd8b8', 2, TRUE, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
+CALL onceload_run_step('V2-0dd8b8', 3, TRUE, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS coupon VARCHAR$$);
+CALL onceload_run_step('V2-0dd8b8', 4, TRUE, $$
+UPDATE orders_raw SET coupon = onceload_field(_extra, onceload_key_like(_extra, 'coupon'))
+WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'coupon')) END IS NOT NULL
 $$);
 
 -- Files loaded earlier may have had values for the new columns.
-CALL onceload_run_step('V2-56cd84', 5, TRUE, $$
+CALL onceload_run_step('V2-0dd8b8', 5, TRUE, $$
 UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'orders'
   AND EXISTS (SELECT 1 FROM orders_raw WHERE coupon IS NOT NULL)
 $$);
 
 -- The scripts in repeatable/ make the views.
-CALL onceload_run_step('V2-56cd84', 6, TRUE, $$UPDATE onceload_tables SET views_wanted = 2 WHERE table_name IN ('orders')$$);
+CALL onceload_run_step('V2-0dd8b8', 6, TRUE, $$UPDATE onceload_tables SET views_wanted = 2 WHERE table_name IN ('orders')$$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', '56cd84f90635d0f3494d7e814dc6e3aa', CURRENT_TIMESTAMP
+SELECT 2, 'V0002__add_orders_coupon.sql', '0dd8b852bb9bb5c5a2d491ca8a37cacd', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 2);

@@ -155,11 +155,11 @@ RETURN onceload_encode_integer(tag, unix_micros(CAST(v AS TIMESTAMP)));
 CREATE OR REPLACE FUNCTION onceload_fail(message STRING) RETURNS STRING
 RETURN CASE WHEN message IS NOT NULL THEN raise_error('onceload: ' || message) END;
 
-CREATE OR REPLACE FUNCTION onceload_seconds_ago(n BIGINT) RETURNS TIMESTAMP
-RETURN timestamp_micros(unix_micros(CURRENT_TIMESTAMP) - n * 1000000);
-
 CREATE OR REPLACE FUNCTION onceload_matches(v STRING, pattern STRING) RETURNS BOOLEAN
 RETURN v RLIKE '(?d)' || pattern AND NOT endswith(v, '\n');
+
+CREATE OR REPLACE FUNCTION onceload_seconds_ago(n BIGINT) RETURNS TIMESTAMP
+RETURN timestamp_micros(unix_micros(CURRENT_TIMESTAMP) - n * 1000000);
 
 CREATE OR REPLACE FUNCTION onceload_shifted(digits STRING, point INT) RETURNS STRING
 RETURN regexp_replace(left(digits, point), '^0+', '0') || '.' || TRIM(TRAILING '0' FROM substr(digits, point + 1));
@@ -200,7 +200,7 @@ RETURN (
 
 -- An offset is converted to UTC, and a fraction cut to microseconds.
 CREATE OR REPLACE FUNCTION onceload_to_micros(v STRING) RETURNS BIGINT
-RETURN onceload_from_parts(CASE WHEN onceload_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN split(regexp_replace(
+RETURN onceload_from_parts(CASE WHEN onceload_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN split(regexp_replace(
   v, '^([0-9/-]+)[Tt ]?([0-9]*):?([0-9]*):?([0-9]*)[.,]?([0-9]*) ?([+-]?)([0-9]{0,2}):?([0-9]*).*', '$1,$2,$3,$4,$5,$6,$7,$8'
 ), ',') END);
 
@@ -211,14 +211,14 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-3ba0ec';
+WHERE done < total AND migration <> 'V1-c412c9';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-3ba0ec', 0, 3, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' OR done < total);
+SELECT 'V1-c412c9', 0, 3, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c412c9' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c412c9' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -242,8 +242,8 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-3ba0ec';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c412c9' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-c412c9';
     CREATE TABLE IF NOT EXISTS orders (
       id BIGINT NOT NULL,
       ts TIMESTAMP_NTZ,
@@ -287,19 +287,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-3ba0ec' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-c412c9' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3ba0ec' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c412c9' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'orders');
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-3ba0ec' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-c412c9' AND done < 3;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '3ba0ec24756b560616bb3e27ec982128', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_orders.sql', 'c412c92b854562ea52d81e685d6de501', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

@@ -233,6 +233,8 @@ CREATE OR REPLACE MACRO onceload_path_part(path, pattern, n) AS CASE
   WHEN regexp_matches(path, pattern) THEN regexp_extract(path, pattern, n)
 END;
 
+CREATE OR REPLACE MACRO onceload_percent_decoded(v) AS CASE WHEN contains(v, '%00') THEN v ELSE COALESCE(TRY(url_decode(v)), v) END;
+
 CREATE OR REPLACE MACRO onceload_plain_number(v, pattern, thousands, point) AS CASE
   WHEN regexp_matches(v, pattern) THEN replace(replace(v, thousands, ''), point, '.')
 END;
@@ -290,7 +292,7 @@ END;
 CREATE OR REPLACE MACRO onceload_to_timestamp(v) AS CASE
   WHEN regexp_matches(v, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?Z?$')
     THEN TRY_CAST(v AS TIMESTAMP)
-  WHEN regexp_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN list_transform(
+  WHEN regexp_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN list_transform(
     [regexp_extract(
       v,
       '^([0-9/-]+)[Tt ]?([0-9]*):?([0-9]*):?([0-9]*)[.,]?([0-9]*) ?([+-]?)([0-9]{0,2}):?([0-9]*)',
@@ -306,7 +308,7 @@ CREATE OR REPLACE MACRO onceload_to_timestamp(v) AS CASE
 END;
 
 CREATE OR REPLACE MACRO onceload_to_timestamptz(v, zone) AS CASE
-  WHEN zone = 'UTC' OR regexp_matches(v, ':.*[ZzC+-]') THEN make_timestamptz(epoch_us(onceload_to_timestamp(v)))
+  WHEN zone = 'UTC' OR regexp_matches(v, ':.*[ZzCG+-]') THEN make_timestamptz(epoch_us(onceload_to_timestamp(v)))
   ELSE timezone(zone, onceload_to_timestamp(v))
 END;
 
@@ -824,8 +826,7 @@ WITH files AS (
   SELECT
     onceload_path_part(path_values, '/dumped_on=([^/]*)', 1) AS dumped_on_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
-  FROM onceload_drafts
-  WHERE table_name = 'customers' AND is_read
+  FROM onceload_drafts WHERE table_name = 'customers' AND is_read
 ),
 delivered AS (
   SELECT
@@ -856,8 +857,10 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN customer_id_text LIKE '%E+%' AND regexp_matches(customer_id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'customer_id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(customer_id_text, 200)
     WHEN customer_id IS NULL AND customer_id_text IS NOT NULL
-      THEN 'customer_id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(customer_id_text, 200)
+      THEN 'customer_id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(customer_id_text, 200)
     WHEN customer_id IS NULL THEN 'customer_id is required'
     WHEN dumped_on IS NULL AND dumped_on_text IS NOT NULL
       THEN 'dumped_on is not a date in the format %d-%m-%Y; found: ' || LEFT(dumped_on_text, 200)
@@ -1044,8 +1047,10 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN select_text LIKE '%E+%' AND regexp_matches(select_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'select was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(select_text, 200)
     WHEN "select" IS NULL AND select_text IS NOT NULL
-      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(select_text, 200)
+      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(select_text, 200)
     WHEN "select" IS NULL THEN 'select is required'
     WHEN "at" IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)
@@ -1143,17 +1148,17 @@ SELECT
   CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for base64 set the connector''s decimal.handling.mode to string); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN lsn IS NULL AND lsn_text IS NOT NULL
-      THEN 'lsn is not a 64-bit integer (for base64 set the connector''s decimal.handling.mode to string); found: ' || LEFT(lsn_text, 200)
+      THEN 'lsn is not a 64-bit integer (for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(lsn_text, 200)
     WHEN lsn IS NULL THEN 'lsn is required'
     WHEN _is_delete THEN NULL -- a delete needs only its key and order
     WHEN onceload_is_placeholder(name)
       THEN 'name holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN name IS NULL THEN 'name is required'
     WHEN price IS NULL AND price_text IS NOT NULL
-      THEN 'price does not fit decimal(10,2) (for more decimals set round; for base64 set the connector''s decimal.handling.mode to string); found: ' || LEFT(price_text, 200)
+      THEN 'price does not fit decimal(10,2) (for more decimals set round; for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(price_text, 200)
     WHEN price < TRY_CAST(onceload_to_decimal('0', 10, 2) AS DECIMAL(10, 2)) THEN 'price is below min 0; found: ' || LEFT(price_text, 200)
     WHEN onceload_is_placeholder(tags_text)
       THEN 'tags holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
@@ -1206,10 +1211,9 @@ LIMIT 1;
 CREATE OR REPLACE VIEW readings_typed AS
 WITH files AS (
   SELECT
-    onceload_path_part(path_values, '/site=([^/]*)', 1) AS site_in_path,
+    onceload_percent_decoded(onceload_path_part(path_values, '/site=([^/]*)', 1)) AS site_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
-  FROM onceload_drafts
-  WHERE table_name = 'readings' AND is_read
+  FROM onceload_drafts WHERE table_name = 'readings' AND is_read
 ),
 delivered AS (
   SELECT
@@ -1253,15 +1257,19 @@ SELECT
     WHEN _error IS NOT NULL THEN _error
     WHEN site IS NULL THEN 'site is required'
     WHEN strlen(site) > 1000 THEN 'site is longer than the 1000 bytes that a key may have'
+    WHEN sensor LIKE '%E+%' AND regexp_matches(sensor, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'sensor was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(sensor, 200)
     WHEN sensor IS NULL THEN 'sensor is required'
     WHEN strlen(sensor) > 1000 THEN 'sensor is longer than the 1000 bytes that a key may have'
+    WHEN channel_text LIKE '%E+%' AND regexp_matches(channel_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'channel was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(channel_text, 200)
     WHEN channel IS NULL AND channel_text IS NOT NULL
-      THEN 'channel is not a 64-bit integer (check source.decimal and source.thousands); found: ' || LEFT(channel_text, 200)
+      THEN 'channel is not a 64-bit integer (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(channel_text, 200)
     WHEN measured_at IS NULL AND measured_at_text IS NOT NULL
       THEN 'measured_at is not a timestamptz in the format %d.%m.%Y %H:%M; found: ' || LEFT(measured_at_text, 200)
     WHEN measured_at IS NULL THEN 'measured_at is required'
     WHEN celsius IS NULL AND celsius_text IS NOT NULL
-      THEN 'celsius is not a finite number (check source.decimal and source.thousands); found: ' || LEFT(celsius_text, 200)
+      THEN 'celsius is not a finite number (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(celsius_text, 200)
     WHEN celsius < onceload_to_float('-90') THEN 'celsius is below min -90; found: ' || LEFT(celsius_text, 200)
     WHEN celsius > onceload_to_float('60') THEN 'celsius is above max 60; found: ' || LEFT(celsius_text, 200)
   END AS _reason
@@ -1333,6 +1341,8 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN order_id LIKE '%E+%' AND regexp_matches(order_id, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'order_id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(order_id, 200)
     WHEN order_id IS NULL THEN 'order_id is required'
     WHEN strlen(order_id) > 2000 THEN 'order_id is longer than the 2000 bytes that a key may have'
     WHEN order_ts IS NULL AND order_ts_text IS NOT NULL
@@ -1341,7 +1351,7 @@ SELECT
     WHEN status NOT IN ('new', 'paid', 'shipped')
       THEN 'status is not one of the accepted values; found: ' || LEFT(status, 200)
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
 FROM typed;
@@ -1425,7 +1435,7 @@ SELECT
       THEN 'day is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(day_text, 200)
     WHEN day IS NULL THEN 'day is required'
     WHEN cost IS NULL AND cost_text IS NOT NULL
-      THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands); found: ' || LEFT(cost_text, 200)
+      THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(cost_text, 200)
   END AS _reason
 FROM typed;
 
@@ -1706,7 +1716,7 @@ SELECT
   CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN updated_at IS NULL AND updated_at_text IS NOT NULL
       THEN 'updated_at is not a timestamptz (for spellings other than 2025-01-31 set format); found: ' || LEFT(updated_at_text, 200)
@@ -1954,4 +1964,4 @@ FROM (
 );
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '6d2ec418e04b576a156041ae8cd228bc', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_9_tables.sql', '070d2c50272df66c5a527ef02b9c8537', CURRENT_TIMESTAMP;

@@ -40,6 +40,8 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN order_id LIKE '%E+%' AND regexp_matches(order_id, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'order_id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(order_id, 200)
     WHEN order_id IS NULL THEN 'order_id is required'
     WHEN strlen(order_id) > 2000 THEN 'order_id is longer than the 2000 bytes that a key may have'
     WHEN order_ts IS NULL AND order_ts_text IS NOT NULL
@@ -48,7 +50,7 @@ SELECT
     WHEN status NOT IN ('new', 'paid', 'shipped')
       THEN 'status is not one of the accepted values; found: ' || LEFT(status, 200)
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
 FROM typed;

@@ -42,7 +42,7 @@ SELECT
       THEN 'day is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(day_text, 200)
     WHEN day IS NULL THEN 'day is required'
     WHEN cost IS NULL AND cost_text IS NOT NULL
-      THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands); found: ' || LEFT(cost_text, 200)
+      THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(cost_text, 200)
   END AS _reason
 FROM typed;
 

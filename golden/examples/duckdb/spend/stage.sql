@@ -25,7 +25,7 @@ INSERT INTO onceload_stage_needs (column_name, field, spelling, if_absent) VALUE
   ('cost', 'cost', '"cost"', 'fail'),
   ('day', 'day', '"day"', 'always');
 
--- For DuckDB's own client: one well-formed file, named by the variables "landing" and "file".
+-- For DuckDB's own client: one well-formed file, named by the variables "landing" and "file", that spells its fields as the spec does.
 -- onceload run uses its own reader in place of this step.
 CREATE OR REPLACE TEMPORARY TABLE onceload_stage_rows AS
 SELECT getvariable('file') AS path, row_number() OVER () AS _row, CAST(to_json(map_from_entries(fields)) AS VARCHAR) AS _record

@@ -44,7 +44,7 @@ SELECT
   CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN updated_at IS NULL AND updated_at_text IS NOT NULL
       THEN 'updated_at is not a timestamptz (for spellings other than 2025-01-31 set format); found: ' || LEFT(updated_at_text, 200)

@@ -527,6 +527,17 @@ END $$;
 CREATE OR REPLACE FUNCTION onceload_path_part(path TEXT, pattern TEXT, n INTEGER) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (regexp_match(path, pattern))[n];
 
+-- Text that would not be UTF-8, or would hold a NUL, stays as it is.
+CREATE OR REPLACE FUNCTION onceload_percent_decoded(v TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE STRICT
+RETURN CASE WHEN strpos(v, '%') = 0 THEN v ELSE (
+  SELECT CASE WHEN encode(bytes, 'hex') ~ ('^(0[^0]|[1-7].|(c[^01]|d.|e0[ab].|e[^0d][89ab].|ed[89].'
+    || '|(f0[9ab].|f[123][89ab].|f48.)[89ab].)[89ab].)*$') THEN convert_from(bytes, 'UTF8') ELSE v END
+  FROM (
+    SELECT string_agg(COALESCE(decode(part[1], 'hex'), convert_to(part[2], 'UTF8')), '' ORDER BY n) AS bytes
+    FROM regexp_matches(v, '%([0-9a-fA-F]{2})|(.)', 'g') WITH ORDINALITY AS parts (part, n)
+  ) AS decoded
+) END;
+
 CREATE OR REPLACE FUNCTION onceload_plain_number(v TEXT, pattern TEXT, thousands TEXT, point TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN v ~ pattern THEN replace(replace(v, thousands, ''), point, '.') END;
 
@@ -839,7 +850,7 @@ RETURN CASE
     AND substr(v, 12, 5) = ANY (onceload_spellings(ARRAY['HH24:MI'], '1 minute', 1440))
     AND (substr(v, 17) = ANY (onceload_spellings(ARRAY[':SS', ':SS"Z"'], '1 second', 60)) OR substr(v, 17) ~ '^:[0-5][0-9][.][0-9]{1,6}Z?$')
     THEN CAST(v AS TIMESTAMP)
-  WHEN v ~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$'
+  WHEN v ~ '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$'
     THEN onceload_to_date(substring(v, '^[0-9/-]+'))
       + CAST(COALESCE(replace(substring(v, '[0-9]+:[0-9:]+(?:[.,][0-9]{1,6})?'), ',', '.'), '00:00') AS TIME)
       - make_interval(
@@ -849,7 +860,7 @@ RETURN CASE
 END;
 
 CREATE OR REPLACE FUNCTION onceload_to_timestamptz(v TEXT, zone TEXT) RETURNS TIMESTAMPTZ LANGUAGE sql STABLE PARALLEL SAFE
-RETURN onceload_to_timestamp(v) AT TIME ZONE CASE WHEN zone = 'UTC' OR v ~ ':.*[ZzC+-]' THEN 'UTC' ELSE zone END;
+RETURN onceload_to_timestamp(v) AT TIME ZONE CASE WHEN zone = 'UTC' OR v ~ ':.*[ZzCG+-]' THEN 'UTC' ELSE zone END;
 
 -- The planner cannot know how many raw rows are new. Left alone, it parses millions of them on one core.
 -- These settings last until the next call, or the end of the transaction.
@@ -1399,4 +1410,4 @@ CALL onceload_identify_rows('visits', 'visits_raw', 'visits_rejects', 'visits_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', 'e8ebc15d5154def6b027b7704a6a89fc', clock_timestamp();
+SELECT 1, 'V0001__create_9_tables.sql', '7f4569f26aa68036b29277b2e9e04001', clock_timestamp();

@@ -41,15 +41,15 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN select_text LIKE '%E+%' AND select_text ~ '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$'
+      THEN 'select was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(select_text, 200)
     WHEN "select" IS NULL AND select_text IS NOT NULL
-      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(select_text, 200)
+      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(select_text, 200)
     WHEN "select" IS NULL THEN 'select is required'
     WHEN at IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)
   END AS _reason
-FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+FROM typed;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW order_dedup AS

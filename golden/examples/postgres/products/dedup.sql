@@ -54,17 +54,17 @@ SELECT
   CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for base64 set the connector''s decimal.handling.mode to string); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN lsn IS NULL AND lsn_text IS NOT NULL
-      THEN 'lsn is not a 64-bit integer (for base64 set the connector''s decimal.handling.mode to string); found: ' || LEFT(lsn_text, 200)
+      THEN 'lsn is not a 64-bit integer (for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(lsn_text, 200)
     WHEN lsn IS NULL THEN 'lsn is required'
     WHEN _is_delete THEN NULL -- a delete needs only its key and order
     WHEN onceload_is_placeholder(name)
       THEN 'name holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN name IS NULL THEN 'name is required'
     WHEN price IS NULL AND price_text IS NOT NULL
-      THEN 'price does not fit decimal(10,2) (for more decimals set round; for base64 set the connector''s decimal.handling.mode to string); found: ' || LEFT(price_text, 200)
+      THEN 'price does not fit decimal(10,2) (for more decimals set round; for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(price_text, 200)
     WHEN price < CAST(onceload_to_decimal('0', 10, 2) AS NUMERIC(10, 2)) THEN 'price is below min 0; found: ' || LEFT(price_text, 200)
     WHEN onceload_is_placeholder(tags_text)
       THEN 'tags holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
@@ -73,9 +73,7 @@ SELECT
     WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
-FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+FROM typed;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW products_dedup AS

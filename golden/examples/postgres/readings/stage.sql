@@ -13,6 +13,7 @@ INSERT INTO onceload_stage_needs (column_name, field, spelling, if_absent) VALUE
 \set table_name 'readings'
 \ir ../make_views.sql
 
--- For psql: one well-formed file, named by the variables "landing" and "file". onceload run uses its own reader.
+-- For psql: one well-formed file, named by the variables "landing" and "file", that spells its fields as the spec does.
+-- onceload run uses its own reader.
 SELECT 'utf-8' AS encoding, ';' AS delimiter, '"' AS quote, 0 AS skip_rows, '{}' AS names \gset
 \ir ../read_csv.sql

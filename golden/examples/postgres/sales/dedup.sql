@@ -40,6 +40,8 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN order_id LIKE '%E+%' AND order_id ~ '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$'
+      THEN 'order_id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(order_id, 200)
     WHEN order_id IS NULL THEN 'order_id is required'
     WHEN OCTET_LENGTH(order_id) > 2000 THEN 'order_id is longer than the 2000 bytes that a key may have'
     WHEN order_ts IS NULL AND order_ts_text IS NOT NULL
@@ -48,12 +50,10 @@ SELECT
     WHEN status NOT IN ('new', 'paid', 'shipped')
       THEN 'status is not one of the accepted values; found: ' || LEFT(status, 200)
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
   END AS _reason
-FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+FROM typed;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW sales_dedup AS

@@ -44,7 +44,7 @@ SELECT
   CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN updated_at IS NULL AND updated_at_text IS NOT NULL
       THEN 'updated_at is not a timestamptz (for spellings other than 2025-01-31 set format); found: ' || LEFT(updated_at_text, 200)
@@ -56,9 +56,7 @@ SELECT
     WHEN active IS NULL AND active_text IS NOT NULL
       THEN 'active is not true/false, t/f, yes/no, y/n or 1/0; found: ' || LEFT(active_text, 200)
   END AS _reason
-FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+FROM typed;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW users_dedup AS

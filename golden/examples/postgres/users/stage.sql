@@ -6,6 +6,7 @@ CALL onceload_clear_stage();
 \set table_name 'users'
 \ir ../make_views.sql
 
--- For psql: one well-formed file, named by the variables "landing" and "file". onceload run uses its own reader.
+-- For psql: one well-formed file, named by the variables "landing" and "file".
+-- onceload run uses its own reader.
 SELECT 'utf-8' AS encoding, 'data' AS records, TRUE AS unwrap \gset
 \ir ../read_json.sql

@@ -12,5 +12,6 @@ INSERT INTO onceload_stage_needs (column_name, field, spelling, if_absent) VALUE
 \set table_name 'visits'
 \ir ../make_views.sql
 
--- For psql: one well-formed file, named by the variables "landing" and "file". onceload run uses its own reader.
+-- For psql: one well-formed file, named by the variables "landing" and "file", that spells its fields as the spec does.
+-- onceload run uses its own reader.
 SELECT onceload_fail('psql cannot read Parquet; load this table with onceload run');

@@ -114,7 +114,7 @@ FROM (
     WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
   ) AS history
 ) AS ranked
-WHERE age = 1 AND REGEXP_LIKE(path, '^clicks/(.*/)?[^/]*[.]jsonl$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0;
+WHERE age = 1 AND REGEXP_LIKE(path, '^clicks/(.*/)?[^/]*[.]jsonl$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0;
 
 INSERT INTO onceload_clicks_arrived (file_name, content_key, modified_at, path, fingerprint, fate, error)
 WITH delivered AS (
@@ -153,7 +153,7 @@ SELECT
   path,
   d.fingerprint,
   CASE
-    WHEN d.age > 1 OR NOT (REGEXP_LIKE(path, '^clicks/(.*/)?[^/]*[.]jsonl$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0) THEN 'drop'
+    WHEN d.age > 1 OR NOT (REGEXP_LIKE(path, '^clicks/(.*/)?[^/]*[.]jsonl$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0) THEN 'drop'
     WHEN k.content_hash = d.content_key THEN 'drop' -- the content that the path held last
     WHEN r.reported_at >= d.scanned_at AND (r.error IS NOT NULL OR r.line_count = 0) THEN 'drop' -- taken up below
     -- A pipe may commit a file in parts, so its rows wait until the history has counted as many.

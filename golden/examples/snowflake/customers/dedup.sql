@@ -7,8 +7,7 @@ WITH files AS (
   SELECT
     onceload_path_part(path_values, '/dumped_on=([^/]*)', 1) AS dumped_on_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
-  FROM onceload_drafts
-  WHERE table_name = 'customers' AND is_read
+  FROM onceload_drafts WHERE table_name = 'customers' AND is_read
 ),
 delivered AS (
   SELECT
@@ -37,8 +36,10 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN customer_id_text LIKE '%E+%' AND REGEXP_LIKE(customer_id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'customer_id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(customer_id_text, 200)
     WHEN customer_id IS NULL AND customer_id_text IS NOT NULL
-      THEN 'customer_id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(customer_id_text, 200)
+      THEN 'customer_id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(customer_id_text, 200)
     WHEN customer_id IS NULL THEN 'customer_id is required'
     WHEN dumped_on IS NULL AND dumped_on_text IS NOT NULL
       THEN 'dumped_on is not a date in the format %d-%m-%Y; found: ' || LEFT(dumped_on_text, 200)

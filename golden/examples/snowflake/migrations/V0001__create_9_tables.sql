@@ -315,6 +315,11 @@ CREATE OR REPLACE FUNCTION onceload_path_part(path VARCHAR, pattern VARCHAR, n B
   REGEXP_SUBSTR(path, pattern, 1, 1, 'es', n)
 $$;
 
+-- Text that would not be UTF-8, or would hold a NUL, stays as it is.
+CREATE OR REPLACE FUNCTION onceload_percent_decoded(v VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT RETURNS NULL ON NULL INPUT IMMUTABLE AS $$
+  try { return V.includes('%00') ? V : V.replace(/(%[0-9a-f]{2})+/gi, decodeURIComponent); } catch (notText) { return V; }
+$$;
+
 CREATE OR REPLACE FUNCTION onceload_plain_number(v VARCHAR, pattern VARCHAR, thousands VARCHAR, point VARCHAR) RETURNS VARCHAR AS $$
   CASE WHEN REGEXP_LIKE(v, pattern) THEN REPLACE(REPLACE(v, thousands, ''), point, '.') END
 $$;
@@ -428,7 +433,7 @@ $$;
 
 -- An offset is converted to UTC, and a fraction cut to microseconds.
 CREATE OR REPLACE FUNCTION onceload_to_timestamp(v VARCHAR) RETURNS TIMESTAMP_NTZ AS $$
-  CASE WHEN REGEXP_LIKE(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN DATEADD(
+  CASE WHEN REGEXP_LIKE(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN DATEADD(
     'microsecond',
     1000000 * onceload_clock_seconds(REGEXP_SUBSTR(v, '[0-9]+:[0-9:]+'))
       - 1000000 * onceload_clock_seconds(REGEXP_REPLACE(REGEXP_SUBSTR(v, ':.*([+-].*)', 1, 1, 'e', 1), '^(...):?', '\\1:'))
@@ -440,7 +445,7 @@ $$;
 CREATE OR REPLACE FUNCTION onceload_to_timestamptz(v VARCHAR, zone VARCHAR) RETURNS TIMESTAMP_TZ AS $$
   CAST(TRY_TO_TIMESTAMP_TZ(
     TO_VARCHAR(
-      CONVERT_TIMEZONE(IFF(REGEXP_COUNT(v, ':.*[ZzC+-]') > 0, 'UTC', zone), 'UTC', onceload_to_timestamp(v)),
+      CONVERT_TIMEZONE(IFF(REGEXP_COUNT(v, ':.*[ZzCG+-]') > 0, 'UTC', zone), 'UTC', onceload_to_timestamp(v)),
       'YYYY-MM-DD HH24:MI:SS.FF6'
     ) || ' +00:00',
     'YYYY-MM-DD HH24:MI:SS.FF6 TZH:TZM'
@@ -451,13 +456,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-be82ed';
+WHERE done < total AND migration <> 'V1-f9e21b';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-be82ed', 0, 103, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-be82ed' OR done < total);
+SELECT 'V1-f9e21b', 0, 103, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-f9e21b' OR done < total);
 
-CALL onceload_run_step('V1-be82ed', 1, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -468,7 +473,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-be82ed', 2, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 2, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -478,7 +483,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 3, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 3, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -488,7 +493,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 4, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 4, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -498,7 +503,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 5, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 5, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -508,7 +513,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 6, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 6, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -518,7 +523,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 7, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 7, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -528,7 +533,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 8, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 8, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -538,7 +543,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_HISTORY'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 9, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 9, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -548,7 +553,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 10, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 10, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -558,7 +563,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 11, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 11, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -568,7 +573,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 12, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 12, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -578,7 +583,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 13, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 13, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -588,7 +593,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 14, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 14, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -598,7 +603,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 15, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 15, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -608,7 +613,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 16, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 16, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -618,7 +623,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 17, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 17, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -628,7 +633,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 18, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 18, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -638,7 +643,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 19, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 19, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -648,7 +653,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 20, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 20, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -658,7 +663,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 21, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 21, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -668,7 +673,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 22, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 22, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -678,7 +683,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 23, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 23, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -688,7 +693,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 24, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 24, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -698,7 +703,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 25, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 25, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -708,7 +713,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 26, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 26, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -718,7 +723,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 27, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 27, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -728,7 +733,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 28, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 28, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_partitions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -738,7 +743,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_PARTITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 29, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 29, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -748,7 +753,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 30, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 30, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -758,7 +763,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 31, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 31, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -768,7 +773,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 32, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 32, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -778,7 +783,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 33, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 33, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -788,7 +793,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_HISTORY'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 34, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 34, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_versions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -798,7 +803,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_VERSIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 35, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 35, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -808,7 +813,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 36, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 36, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -818,7 +823,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_RAW'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 37, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 37, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -828,7 +833,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 38, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 38, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -838,7 +843,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-be82ed', 39, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 39, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks (
   clicked_at TIMESTAMP_NTZ,
   page VARCHAR,
@@ -852,7 +857,7 @@ CREATE TABLE IF NOT EXISTS clicks (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 40, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 40, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -864,7 +869,7 @@ CREATE TABLE IF NOT EXISTS clicks_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 41, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 41, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -875,12 +880,12 @@ CREATE TABLE IF NOT EXISTS clicks_rejects (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 42, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 42, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 43, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 43, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -894,7 +899,7 @@ CREATE TABLE IF NOT EXISTS customers (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 44, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 44, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -906,7 +911,7 @@ CREATE TABLE IF NOT EXISTS customers_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 45, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 45, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -918,7 +923,7 @@ CREATE TABLE IF NOT EXISTS customers_rejects (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-be82ed', 46, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 46, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -933,12 +938,12 @@ CREATE TABLE IF NOT EXISTS customers_history (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 47, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 47, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 48, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 48, TRUE, $$
 CREATE TABLE IF NOT EXISTS "ORDER" (
   "SELECT" BIGINT NOT NULL,
   "USER" VARCHAR,
@@ -952,10 +957,10 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 49, TRUE, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
+CALL onceload_run_step('V1-f9e21b', 49, TRUE, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 50, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 50, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -970,7 +975,7 @@ CREATE TABLE IF NOT EXISTS order_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 51, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 51, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -982,7 +987,7 @@ CREATE TABLE IF NOT EXISTS order_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-be82ed', 52, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 52, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_positions (
   "SELECT" BIGINT NOT NULL,
   at DATE,
@@ -993,12 +998,12 @@ CREATE TABLE IF NOT EXISTS order_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 53, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 53, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 54, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 54, TRUE, $$
 CREATE TABLE IF NOT EXISTS products (
   id BIGINT NOT NULL,
   name VARCHAR NOT NULL,
@@ -1014,10 +1019,10 @@ CREATE TABLE IF NOT EXISTS products (
   _deleted BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 55, TRUE, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
+CALL onceload_run_step('V1-f9e21b', 55, TRUE, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 56, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 56, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1035,7 +1040,7 @@ CREATE TABLE IF NOT EXISTS products_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 57, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 57, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1047,7 +1052,7 @@ CREATE TABLE IF NOT EXISTS products_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-be82ed', 58, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 58, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_positions (
   id BIGINT NOT NULL,
   lsn BIGINT,
@@ -1058,12 +1063,12 @@ CREATE TABLE IF NOT EXISTS products_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 59, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 59, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 60, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 60, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1077,10 +1082,10 @@ CREATE TABLE IF NOT EXISTS readings (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 61, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
+CALL onceload_run_step('V1-f9e21b', 61, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 62, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 62, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1094,7 +1099,7 @@ CREATE TABLE IF NOT EXISTS readings_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 63, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 63, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1106,7 +1111,7 @@ CREATE TABLE IF NOT EXISTS readings_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-be82ed', 64, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 64, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_positions (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1119,12 +1124,12 @@ CREATE TABLE IF NOT EXISTS readings_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 65, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 65, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 66, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 66, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1137,10 +1142,10 @@ CREATE TABLE IF NOT EXISTS sales (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 67, TRUE, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
+CALL onceload_run_step('V1-f9e21b', 67, TRUE, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 68, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 68, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1155,7 +1160,7 @@ CREATE TABLE IF NOT EXISTS sales_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 69, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 69, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1167,7 +1172,7 @@ CREATE TABLE IF NOT EXISTS sales_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-be82ed', 70, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 70, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1178,12 +1183,12 @@ CREATE TABLE IF NOT EXISTS sales_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 71, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 71, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 72, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 72, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend (
   day DATE NOT NULL,
   campaign VARCHAR,
@@ -1197,7 +1202,7 @@ CREATE TABLE IF NOT EXISTS spend (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 73, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 73, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1210,7 +1215,7 @@ CREATE TABLE IF NOT EXISTS spend_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 74, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 74, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1222,7 +1227,7 @@ CREATE TABLE IF NOT EXISTS spend_rejects (
 $$);
 
 -- The partitions that each file has, and whether the table holds them.
-CALL onceload_run_step('V1-be82ed', 75, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 75, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_partitions (
   day DATE NOT NULL,
   _file_id BIGINT NOT NULL,
@@ -1232,12 +1237,12 @@ CREATE TABLE IF NOT EXISTS spend_partitions (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 76, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 76, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 77, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 77, TRUE, $$
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -1251,11 +1256,11 @@ CREATE TABLE IF NOT EXISTS users (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 78, TRUE, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
-CALL onceload_run_step('V1-be82ed', 79, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-f9e21b', 78, TRUE, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
+CALL onceload_run_step('V1-f9e21b', 79, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 80, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 80, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1268,13 +1273,13 @@ CREATE TABLE IF NOT EXISTS users_raw (
   _error VARCHAR
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 81, TRUE, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
-CALL onceload_run_step('V1-be82ed', 82, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
-CALL onceload_run_step('V1-be82ed', 83, TRUE, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
-CALL onceload_run_step('V1-be82ed', 84, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-f9e21b', 81, TRUE, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
+CALL onceload_run_step('V1-f9e21b', 82, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-f9e21b', 83, TRUE, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
+CALL onceload_run_step('V1-f9e21b', 84, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 85, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 85, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1284,11 +1289,11 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _loaded_at TIMESTAMP_TZ NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 86, TRUE, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
-CALL onceload_run_step('V1-be82ed', 87, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-f9e21b', 86, TRUE, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
+CALL onceload_run_step('V1-f9e21b', 87, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-be82ed', 88, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 88, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_positions (
   id BIGINT NOT NULL,
   updated_at TIMESTAMP_TZ,
@@ -1300,7 +1305,7 @@ CREATE TABLE IF NOT EXISTS users_positions (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-be82ed', 89, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 89, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -1316,11 +1321,11 @@ CREATE TABLE IF NOT EXISTS users_history (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 90, TRUE, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
-CALL onceload_run_step('V1-be82ed', 91, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-f9e21b', 90, TRUE, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
+CALL onceload_run_step('V1-f9e21b', 91, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-be82ed', 92, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 92, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
   email VARCHAR,
@@ -1334,15 +1339,15 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-be82ed', 93, TRUE, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
-CALL onceload_run_step('V1-be82ed', 94, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-f9e21b', 93, TRUE, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
+CALL onceload_run_step('V1-f9e21b', 94, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
-CALL onceload_run_step('V1-be82ed', 95, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 95, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 96, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 96, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits (
   id VARCHAR NOT NULL,
   visited_on DATE,
@@ -1356,7 +1361,7 @@ CREATE TABLE IF NOT EXISTS visits (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-be82ed', 97, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 97, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1370,7 +1375,7 @@ CREATE TABLE IF NOT EXISTS visits_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-be82ed', 98, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 98, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1382,7 +1387,7 @@ CREATE TABLE IF NOT EXISTS visits_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-be82ed', 99, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 99, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_positions (
   id VARCHAR NOT NULL,
   _file VARCHAR NOT NULL,
@@ -1392,12 +1397,12 @@ CREATE TABLE IF NOT EXISTS visits_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-be82ed', 100, TRUE, $$
+CALL onceload_run_step('V1-f9e21b', 100, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits')
 $$);
 
-CALL onceload_run_step('V1-be82ed', 101, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 101, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1408,7 +1413,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-be82ed', 102, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 102, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1419,7 +1424,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-be82ed', 103, FALSE, $$
+CALL onceload_run_step('V1-f9e21b', 103, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1431,5 +1436,5 @@ WHERE table_catalog = current_database()
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', 'be82edd1555ffd6f0afecb3faf7eece1', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_9_tables.sql', 'f9e21b9bec67e3b64fdca77bcc15c174', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

@@ -114,7 +114,7 @@ FROM (
     WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
   ) AS history
 ) AS ranked
-WHERE age = 1 AND REGEXP_LIKE(path, '^sales/(.*/)?[^/]*[.]csv$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0;
+WHERE age = 1 AND REGEXP_LIKE(path, '^sales/(.*/)?[^/]*[.]csv$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0;
 
 INSERT INTO onceload_sales_arrived (file_name, content_key, modified_at, path, fingerprint, fate, error)
 WITH delivered AS (
@@ -153,7 +153,7 @@ SELECT
   path,
   d.fingerprint,
   CASE
-    WHEN d.age > 1 OR NOT (REGEXP_LIKE(path, '^sales/(.*/)?[^/]*[.]csv$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0) THEN 'drop'
+    WHEN d.age > 1 OR NOT (REGEXP_LIKE(path, '^sales/(.*/)?[^/]*[.]csv$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0) THEN 'drop'
     WHEN k.content_hash = d.content_key THEN 'drop' -- the content that the path held last
     WHEN r.reported_at >= d.scanned_at AND (r.error IS NOT NULL OR r.line_count = 0) THEN 'drop' -- taken up below
     -- A pipe may commit a file in parts, so its rows wait until the history has counted as many.
@@ -257,6 +257,26 @@ FROM (
   GROUP BY c.path, c.line, h.expected
   HAVING MAX(c.cell) <> '' OR (COUNT(*) = 1 AND h.expected = 1)
 ) AS split;
+
+-- Unlike onceload's reader, this takes a field only as the spec spells it. Its column must not just stay NULL.
+UPDATE onceload_sales_arrived AS a
+SET error = 'it has "' || near.name || '", which COPY does not take for a declared field; add that name to the column''s from'
+FROM (
+  SELECT n.path, MIN(n.name) AS name
+  FROM onceload_sales_names AS n
+  JOIN (
+    VALUES
+      ('order_id', 'orderid'),
+      ('order_ts', 'orderts'),
+      ('status', 'status'),
+      ('amount', 'amount'),
+      ('op', 'op')
+  ) AS d (field, loose) ON d.loose = LOWER(TRANSLATE(n.name, ' -_' || CHR(160), ''))
+  LEFT JOIN onceload_sales_names AS exact ON exact.path = n.path AND exact.name = d.field
+  WHERE exact.path IS NULL
+  GROUP BY n.path
+) AS near
+WHERE a.fate = 'take' AND a.error IS NULL AND a.path = near.path;
 
 INSERT INTO onceload_stage_files (_file_id, path, content_hash, fingerprint, fields, row_count, error)
 SELECT

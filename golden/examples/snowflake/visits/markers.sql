@@ -30,7 +30,7 @@ FROM (
   SELECT onceload_staged_path(METADATA$FILENAME, GET_STAGE_LOCATION(@onceload_landing)) AS path, $1 AS document
   FROM @onceload_landing/clinic/_batches/ (FILE_FORMAT => 'onceload_visits_marker_format', PATTERN => '.*[^/]*[.]json')
 ) AS found
-WHERE REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's') AND REGEXP_COUNT(path, '(^|/)([.]|~[$])') = 0
+WHERE REGEXP_LIKE(path, '^clinic/_batches/[^/]*[.]json$', 's')  AND REGEXP_COUNT(path, '(^|/)(([.]|~[$]|_started_|_committed_)[^/]*|_temporary|_spark_metadata|_delta_log|__MACOSX|_SUCCESS|[^/]*_[$]folder[$])(/|$)') = 0
 GROUP BY path;
 
 BEGIN TRANSACTION;

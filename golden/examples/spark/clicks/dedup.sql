@@ -36,14 +36,15 @@ SELECT
     || onceload_encode_string('origin', origin)
     || onceload_encode_string('page', page)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN clicked_at IS NULL AND clicked_at_text IS NOT NULL
       THEN 'clicked_at is not a timestamp in the format epoch_s; found: ' || LEFT(clicked_at_text, 200)
-  END)) AS _reason
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
 CREATE OR REPLACE VIEW clicks_dedup AS

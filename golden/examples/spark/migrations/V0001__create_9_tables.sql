@@ -271,6 +271,13 @@ END;
 CREATE OR REPLACE FUNCTION onceload_path_part(path STRING, pattern STRING, n INT) RETURNS STRING
 RETURN CASE WHEN path RLIKE '(?d)' || pattern THEN regexp_extract(path, '(?d)' || pattern, n) END;
 
+-- Text that would not be UTF-8, or would hold a NUL, stays as it is.
+CREATE OR REPLACE FUNCTION onceload_percent_decoded(v STRING) RETURNS STRING
+RETURN aggregate(
+  array(try_url_decode(regexp_replace(replace(v, '+', '%2B'), '%(?!\\p{XDigit}{2})', '%25'))), v,
+  (written, decoded) -> IF(decoded RLIKE '[\\x00\\uFFFD]', written, decoded)
+);
+
 CREATE OR REPLACE FUNCTION onceload_plain_number(v STRING, pattern STRING, thousands STRING, point STRING) RETURNS STRING
 RETURN CASE WHEN onceload_matches(v, pattern) THEN replace(replace(v, thousands, ''), point, '.') END;
 
@@ -331,7 +338,7 @@ RETURN (
 
 -- An offset is converted to UTC, and a fraction cut to microseconds.
 CREATE OR REPLACE FUNCTION onceload_to_micros(v STRING) RETURNS BIGINT
-RETURN onceload_from_parts(CASE WHEN onceload_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN split(regexp_replace(
+RETURN onceload_from_parts(CASE WHEN onceload_matches(v, '^[0-9]{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12][0-9]|3[01])([Tt ]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?( ?([Zz]|UTC|GMT|[+-](0[0-9]|1[0-5])(:?[0-5][0-9])?))?)?$') THEN split(regexp_replace(
   v, '^([0-9/-]+)[Tt ]?([0-9]*):?([0-9]*):?([0-9]*)[.,]?([0-9]*) ?([+-]?)([0-9]{0,2}):?([0-9]*).*', '$1,$2,$3,$4,$5,$6,$7,$8'
 ), ',') END);
 
@@ -347,20 +354,20 @@ RETURN CASE
 END;
 
 CREATE OR REPLACE FUNCTION onceload_to_timestamptz(v STRING, zone STRING) RETURNS TIMESTAMP
-RETURN onceload_in_zone(timestamp_micros(onceload_to_micros(v)), CASE WHEN v RLIKE ':.*[ZzC+-]' THEN 'UTC' ELSE zone END);
+RETURN onceload_in_zone(timestamp_micros(onceload_to_micros(v)), CASE WHEN v RLIKE ':.*[ZzCG+-]' THEN 'UTC' ELSE zone END);
 
 DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-0d5ddc';
+WHERE done < total AND migration <> 'V1-c92087';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-0d5ddc', 0, 19, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' OR done < total);
+SELECT 'V1-c92087', 0, 19, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -516,8 +523,8 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-0d5ddc';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-c92087';
     CREATE TABLE IF NOT EXISTS clicks (
       clicked_at TIMESTAMP_NTZ,
       page STRING,
@@ -548,20 +555,20 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-0d5ddc' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-c92087' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks');
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-0d5ddc' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-c92087' AND done < 3;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS customers (
       customer_id BIGINT NOT NULL,
       tier STRING,
@@ -606,20 +613,20 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-0d5ddc' AND done < 4;
+    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-c92087' AND done < 4;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers');
-    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-0d5ddc' AND done < 5;
+    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-c92087' AND done < 5;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS `order` (
       `select` BIGINT NOT NULL,
       `user` STRING,
@@ -666,20 +673,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-0d5ddc' AND done < 6;
+    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-c92087' AND done < 6;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order');
-    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-0d5ddc' AND done < 7;
+    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-c92087' AND done < 7;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS products (
       id BIGINT NOT NULL,
       name STRING NOT NULL,
@@ -731,20 +738,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-0d5ddc' AND done < 8;
+    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-c92087' AND done < 8;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products');
-    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-0d5ddc' AND done < 9;
+    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-c92087' AND done < 9;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS readings (
       site STRING NOT NULL,
       sensor STRING NOT NULL,
@@ -757,7 +764,7 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    ALTER TABLE readings CLUSTER BY (measured_at);
+    EXECUTE IMMEDIATE 'ALTER TABLE readings CLUSTER BY (measured_at)';
 
     -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
     CREATE TABLE IF NOT EXISTS readings_raw (
@@ -792,20 +799,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-0d5ddc' AND done < 10;
+    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-c92087' AND done < 10;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings');
-    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-0d5ddc' AND done < 11;
+    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-c92087' AND done < 11;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS sales (
       order_id STRING NOT NULL,
       order_ts TIMESTAMP_NTZ,
@@ -851,20 +858,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-0d5ddc' AND done < 12;
+    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-c92087' AND done < 12;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales');
-    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-0d5ddc' AND done < 13;
+    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-c92087' AND done < 13;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS spend (
       day DATE NOT NULL,
       campaign STRING,
@@ -905,20 +912,20 @@ BEGIN
       _merged BOOLEAN NOT NULL,
       _load_id BIGINT
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-0d5ddc' AND done < 14;
+    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-c92087' AND done < 14;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend');
-    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-0d5ddc' AND done < 15;
+    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-c92087' AND done < 15;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS users (
       id BIGINT NOT NULL,
       email STRING,
@@ -1000,20 +1007,20 @@ BEGIN
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
     ALTER TABLE users_versions ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-0d5ddc' AND done < 16;
+    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-c92087' AND done < 16;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users');
-    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-0d5ddc' AND done < 17;
+    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-c92087' AND done < 17;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS visits (
       id STRING NOT NULL,
       visited_on DATE,
@@ -1055,19 +1062,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-0d5ddc' AND done < 18;
+    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-c92087' AND done < 18;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0d5ddc' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-c92087' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits');
-    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-0d5ddc' AND done < 19;
+    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-c92087' AND done < 19;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_9_tables.sql', '0d5ddc8e00aa06e530f574c1909cff9f', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_9_tables.sql', 'c920879a65d0af2e83c63a3abeae11fe', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

@@ -13,7 +13,7 @@ CREATE TABLE IF NOT EXISTS readings (
   _loaded_at TIMESTAMP NOT NULL,
   _checksum STRING NOT NULL
 ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-ALTER TABLE readings CLUSTER BY (measured_at);
+EXECUTE IMMEDIATE 'ALTER TABLE readings CLUSTER BY (measured_at)';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS readings_raw (

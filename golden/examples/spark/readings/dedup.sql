@@ -5,10 +5,9 @@
 CREATE OR REPLACE VIEW readings_typed AS
 WITH files AS (
   SELECT
-    onceload_path_part(path_values, '/site=([^/]*)', 1) AS site_in_path,
+    onceload_percent_decoded(onceload_path_part(path_values, '/site=([^/]*)', 1)) AS site_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
-  FROM onceload_drafts
-  WHERE table_name = 'readings' AND is_read
+  FROM onceload_drafts WHERE table_name = 'readings' AND is_read
 ),
 delivered AS (
   SELECT
@@ -46,25 +45,30 @@ SELECT
     ''
     || onceload_encode_float('celsius', celsius)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN site IS NULL THEN 'site is required'
     WHEN OCTET_LENGTH(site) > 1000 THEN 'site is longer than the 1000 bytes that a key may have'
+    WHEN sensor LIKE '%E+%' AND onceload_matches(sensor, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'sensor was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(sensor, 200)
     WHEN sensor IS NULL THEN 'sensor is required'
     WHEN OCTET_LENGTH(sensor) > 1000 THEN 'sensor is longer than the 1000 bytes that a key may have'
+    WHEN channel_text LIKE '%E+%' AND onceload_matches(channel_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'channel was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(channel_text, 200)
     WHEN channel IS NULL AND channel_text IS NOT NULL
-      THEN 'channel is not a 64-bit integer (check source.decimal and source.thousands); found: ' || LEFT(channel_text, 200)
+      THEN 'channel is not a 64-bit integer (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(channel_text, 200)
     WHEN measured_at IS NULL AND measured_at_text IS NOT NULL
       THEN 'measured_at is not a timestamptz in the format %d.%m.%Y %H:%M; found: ' || LEFT(measured_at_text, 200)
     WHEN measured_at IS NULL THEN 'measured_at is required'
     WHEN celsius IS NULL AND celsius_text IS NOT NULL
-      THEN 'celsius is not a finite number (check source.decimal and source.thousands); found: ' || LEFT(celsius_text, 200)
+      THEN 'celsius is not a finite number (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(celsius_text, 200)
     WHEN celsius < onceload_to_float('-90') THEN 'celsius is below min -90; found: ' || LEFT(celsius_text, 200)
     WHEN celsius > onceload_to_float('60') THEN 'celsius is above max 60; found: ' || LEFT(celsius_text, 200)
-  END)) AS _reason
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW readings_dedup AS

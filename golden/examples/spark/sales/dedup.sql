@@ -36,9 +36,10 @@ SELECT
     || onceload_encode_timestamp('order_ts', order_ts)
     || onceload_encode_string('status', status)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN order_id LIKE '%E+%' AND onceload_matches(order_id, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'order_id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(order_id, 200)
     WHEN order_id IS NULL THEN 'order_id is required'
     WHEN OCTET_LENGTH(order_id) > 2000 THEN 'order_id is longer than the 2000 bytes that a key may have'
     WHEN order_ts IS NULL AND order_ts_text IS NOT NULL
@@ -47,11 +48,13 @@ SELECT
     WHEN status NOT IN ('new', 'paid', 'shipped')
       THEN 'status is not one of the accepted values; found: ' || LEFT(status, 200)
     WHEN amount IS NULL AND amount_text IS NOT NULL
-      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands); found: ' || LEFT(amount_text, 200)
+      THEN 'amount does not fit decimal(18,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
     WHEN amount IS NULL THEN 'amount is required'
-  END)) AS _reason
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW sales_dedup AS

@@ -39,8 +39,10 @@ SELECT
   ) AS _checksum,
   CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN select_text LIKE '%E+%' AND REGEXP_LIKE(select_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'select was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(select_text, 200)
     WHEN "SELECT" IS NULL AND select_text IS NOT NULL
-      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(select_text, 200)
+      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(select_text, 200)
     WHEN "SELECT" IS NULL THEN 'select is required'
     WHEN at IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)

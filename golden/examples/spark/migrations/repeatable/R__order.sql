@@ -79,17 +79,20 @@ SELECT
     || onceload_encode_string('offset', `offset`)
     || onceload_encode_string('user', `user`)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
+    WHEN select_text LIKE '%E+%' AND onceload_matches(select_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+      THEN 'select was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(select_text, 200)
     WHEN `select` IS NULL AND select_text IS NOT NULL
-      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(select_text, 200)
+      THEN 'select is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(select_text, 200)
     WHEN `select` IS NULL THEN 'select is required'
     WHEN at IS NULL AND at_text_6f5b84 IS NOT NULL
       THEN 'at is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(at_text_6f5b84, 200)
-  END)) AS _reason
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW order_dedup AS

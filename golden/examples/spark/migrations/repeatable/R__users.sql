@@ -131,11 +131,10 @@ SELECT
     || onceload_encode_string('email', email)
     || onceload_encode_timestamptz('updated_at', updated_at)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN id IS NULL AND id_text IS NOT NULL
-      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands); found: ' || LEFT(id_text, 200)
+      THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
     WHEN id IS NULL THEN 'id is required'
     WHEN updated_at IS NULL AND updated_at_text IS NOT NULL
       THEN 'updated_at is not a timestamptz (for spellings other than 2025-01-31 set format); found: ' || LEFT(updated_at_text, 200)
@@ -146,9 +145,11 @@ SELECT
       THEN 'city holds Debezium\'s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN active IS NULL AND active_text IS NOT NULL
       THEN 'active is not true/false, t/f, yes/no, y/n or 1/0; found: ' || LEFT(active_text, 200)
-  END)) AS _reason
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW users_dedup AS

@@ -78,8 +78,7 @@ SELECT
     || onceload_encode_string('status', status)
     || onceload_encode_date('visited_on', visited_on)
   ) AS _checksum,
-  -- explode keeps Spark from copying every conversion into each filter on this column.
-  explode(array(CASE
+  CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN onceload_is_placeholder(id)
       THEN 'id holds Debezium\'s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
@@ -90,9 +89,11 @@ SELECT
       THEN 'visited_on is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(visited_on_text, 200)
     WHEN onceload_is_placeholder(status)
       THEN 'status holds Debezium\'s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
-  END)) AS _reason
+  END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files);
+-- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+|> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW visits_plan AS
