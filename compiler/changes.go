@@ -17,6 +17,8 @@ type TableChange struct {
 	RewritesRows bool `json:"rewrites_rows"`
 	// ReplayDue means that rows already loaded follow the edit only after onceload replay.
 	ReplayDue bool `json:"replay_due"`
+	// NeedsFiles means that they follow it only after onceload replay --reread.
+	NeedsFiles bool `json:"needs_files,omitempty"`
 }
 
 // Change is one difference, in plain words.
@@ -48,7 +50,7 @@ func describe(plans []migration.TablePlan) []TableChange {
 			}
 			t.Changes = append(t.Changes, change)
 			t.RewritesRows = t.RewritesRows || c.Rewrites
-			t.ReplayDue = t.ReplayDue || c.Replay
+			t.ReplayDue, t.NeedsFiles = t.ReplayDue || c.Replay, t.NeedsFiles || c.Reread
 		}
 		if len(t.Changes) > 0 {
 			tables = append(tables, t)

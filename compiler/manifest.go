@@ -30,7 +30,7 @@ func manifestTable(t *table.Table) manifest.Table {
 			Glob: t.Source.Glob(), Format: t.Source.Format, Layout: t.Source.Layout, Fields: t.Fields(), Needs: t.Needs(),
 			Markers: t.Source.Markers, ReadyFile: t.Source.ReadyFile,
 			FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
-			EscapedNulls: t.Source.EscapedNulls(), DecimalComma: t.Source.Format == manifest.XLSX && t.Source.Decimal == ",",
+			EscapedNulls: t.Source.EscapedNulls(),
 		},
 	}
 	for _, role := range t.Roles()[1:] {

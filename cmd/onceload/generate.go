@@ -76,7 +76,9 @@ func (a *app) summarize(p *project.Project, build *project.Build) {
 		fmt.Fprintf(a.out, "wrote %s in %s\n", console.Count(len(build.Write), "file"), p.Out)
 	}
 	for _, t := range build.Changes {
-		if t.ReplayDue {
+		if t.NeedsFiles {
+			a.console.Warn(fmt.Sprintf("%s: rows already loaded follow this edit once their files are read again: onceload replay %[1]s --reread", t.Table))
+		} else if t.ReplayDue {
 			a.console.Warn(fmt.Sprintf("%s: a replay is due, so that rows already loaded follow this edit: onceload replay %s", t.Table, t.Table))
 		}
 	}

@@ -15,7 +15,6 @@ func lines(from, to int, format string) string {
 }
 
 func TestInferSortsAFolderIntoTables(t *testing.T) {
-	t.Parallel()
 	p := newProject(t)
 	for day := 1; day <= 3; day++ {
 		write := func(path, content string) {
@@ -60,7 +59,6 @@ func TestInferSortsAFolderIntoTables(t *testing.T) {
 }
 
 func TestInferSaysWhatWillNotLoad(t *testing.T) {
-	t.Parallel()
 	p := newProject(t)
 	p.Write("landing/parts/acme.csv", "id,v\n1.23457E+15,a\nx2,b\nx3,c,surplus\nx4,d\n")
 	spec := p.Call("infer", "landing/parts").Stdout
@@ -68,4 +66,14 @@ func TestInferSaysWhatWillNotLoad(t *testing.T) {
 	if strings.Contains(spec, "no rejects") {
 		t.Errorf("the spec claims too much:\n%s", spec)
 	}
+}
+
+func TestInferGoesOnPastFilesItCannotRead(t *testing.T) {
+	p := newProject(t)
+	p.Write("landing/dump/a.tsv", "account_id\tnote\n1.23457E+15\tone\\ntwo\n2\t\\N\n")
+	p.Write("landing/other/a.tbl", "1|2|\n")
+	p.Write("landing/other/b.parquet", "PAR1")
+	result := p.Call("infer", "landing")
+	mustHave(t, result.Stderr, "left out landing/other/a.tbl", "left out landing/other/b.parquet")
+	mustHave(t, result.Stdout, "rounded by a spreadsheet", "source.escape")
 }

@@ -35,6 +35,8 @@ type Change struct {
 	Rewrites bool
 	// Replay means that rows already loaded follow the change only after a replay.
 	Replay bool
+	// Reread means that raw lacks what such a replay needs.
+	Reread bool
 	// slug is the change as part of a migration's file name.
 	slug string
 	At   diag.Place

@@ -80,7 +80,7 @@ func (p *TablePlan) addColumn(c table.Column) {
 	})
 	switch {
 	case !known && p.notInRaw(c):
-		change.Text += rereadFills
+		change.Text, change.Reread = change.Text+rereadFills, true
 	case known || c.FromPath != "" || c.Value != nil || c.Default != nil:
 		p.replay(change)
 		return
@@ -96,7 +96,8 @@ const rereadFills = "; replay --reread fills it for files already loaded"
 func (p *TablePlan) notInRaw(c table.Column) bool {
 	return slices.ContainsFunc(p.New.FieldsOf(c), func(id table.FieldID) bool {
 		isOld := slices.ContainsFunc(p.Old.Fields(), func(f manifest.Field) bool { return table.IDOf(f) == id })
-		return !isOld && (id.AsBytes || strings.HasPrefix(id.Name, manifest.Beside))
+		wasBytes := slices.ContainsFunc(p.Old.Fields(), func(f manifest.Field) bool { return f.Name == id.Name && f.AsBytes })
+		return !isOld && (id.AsBytes || wasBytes || strings.HasPrefix(id.Name, manifest.Beside))
 	})
 }
 
@@ -132,7 +133,9 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 	} {
 		if s.changed() {
 			s.key = fmt.Sprintf("%s of column %s", s.key, c.Name)
-			p.replay(p.columnChange(c, "reread", s.text()+either(p.notInRaw(c), rereadFills, "")))
+			change := p.columnChange(c, "reread", s.text()+either(p.notInRaw(c), rereadFills, ""))
+			change.Reread = p.notInRaw(c)
+			p.replay(change)
 		}
 	}
 	if old.PII != c.PII {

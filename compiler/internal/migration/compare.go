@@ -220,12 +220,21 @@ func (p *TablePlan) compareSource() {
 		{"source.footer_starts", old.FooterStarts, now.FooterStarts},
 		{"source.short_rows", either(old.PadShortRows, "pad", "quarantine"), either(now.PadShortRows, "pad", "quarantine")},
 		{"the escaped spellings of NULL", quoted(old.EscapedNulls()...), quoted(now.EscapedNulls()...)},
-		{"the decimal mark of numeric cells", either(now.Format == manifest.XLSX, old.Decimal, now.Decimal), now.Decimal},
+		{"the fields that hold stored numbers or text with thousands marks", groupedFields(p.Old), groupedFields(p.New)},
 	} {
 		if s.changed() {
-			p.add(Change{Text: s.text() + "; replay --reread applies it to files already loaded"})
+			p.add(Change{Text: s.text() + "; replay --reread applies it to files already loaded", Reread: true})
 		}
 	}
+}
+
+func groupedFields(t *table.Table) string {
+	var names []string
+	for _, f := range slices.DeleteFunc(t.Fields(), func(f manifest.Field) bool { return !f.Grouped }) {
+		names = append(names, f.Name)
+	}
+	slices.Sort(names)
+	return quoted(names...)
 }
 
 // compareSettings finds the changes that touch no stored value.

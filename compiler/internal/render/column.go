@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // Column is a declared column as the templates see it.
@@ -80,6 +81,21 @@ func (c *Column) Delivered() string {
 		return c.Name
 	}
 	return c.companion("_text")
+}
+
+// Written names that text before the steps of clean, as a user would find it in the file.
+func (c *Column) Written() string {
+	if len(c.Spec.Clean) == 0 || c.FromPath() || !c.Parsed() && !c.MayBeRounded() {
+		return c.Delivered()
+	}
+	return c.companion("_written")
+}
+
+// Uncleaned is the column without the steps of clean.
+func (c *Column) Uncleaned() *Column {
+	plain := *c
+	plain.Spec.Clean = nil
+	return &plain
 }
 
 // Mended reports whether the column can hold something other than what was read.
@@ -164,6 +180,7 @@ type Reading struct {
 	Formats       []table.TimeFormat
 	FirstYear     int
 	TakesStandard bool
+	DecimalComma  bool
 }
 
 // In narrows the reading to one of its formats.
@@ -172,8 +189,38 @@ func (r Reading) In(format table.TimeFormat) Reading {
 	return r
 }
 
+// WithoutRecord is for text that a table holds, of which it is no longer known whether it was quoted.
+func (r Reading) WithoutRecord() Reading {
+	if n := r.Number; n != nil && n.Paths != nil {
+		r.Number = &NumberSpelling{Pattern: n.Pattern, Thousands: n.Thousands, Decimal: n.Decimal, MayBeStored: true}
+	}
+	return r
+}
+
 // NumberSpelling is a source's way of writing numbers.
-type NumberSpelling struct{ Pattern, Thousands, Decimal string }
+type NumberSpelling struct {
+	Pattern, Thousands, Decimal string
+	// A file can also store a number, whose mark is a point. In JSON it is one that stands bare at one of Paths.
+	MayBeStored bool
+	Paths       []string
+}
+
+func (c *Column) numberSpelling() *NumberSpelling {
+	source := c.m.Source
+	if !c.Type.IsNumber() || source.Decimal == "." && source.Thousands == "" || len(c.Fields) == 0 || len(c.Spec.Formats) > 0 {
+		return nil
+	}
+	spelling := &NumberSpelling{Pattern: source.NumberPattern(), Thousands: source.Thousands, Decimal: source.Decimal}
+	isBeside := func(path string) bool { return strings.HasPrefix(path, manifest.Beside) }
+	switch {
+	case source.Decimal == ".":
+	case source.Format.StoresNumbers(), source.Format == manifest.JSON && slices.ContainsFunc(c.Paths(), isBeside):
+		spelling.MayBeStored = true
+	case source.Format == manifest.JSON:
+		spelling.Paths = c.Paths()
+	}
+	return spelling
+}
 
 // Standard reads text that is in the standard spelling.
 func (c *Column) Standard(text string) Reading { return Reading{Text: text, Type: c.Type, Zone: "UTC"} }
@@ -186,9 +233,7 @@ func (c *Column) Reading(text string) Reading {
 		reading.Encoding, reading.TakesStandard = c.Spec.Formats[0], false
 		return reading
 	}
-	if c.Type.IsNumber() && (source.Decimal != "." || source.Thousands != "") && !c.FromPath() {
-		reading.Number = &NumberSpelling{source.NumberPattern(), source.Thousands, source.Decimal}
-	}
+	reading.Number, reading.DecimalComma = c.numberSpelling(), source.Decimal == ","
 	for _, format := range c.Spec.Formats {
 		parsed, _ := table.ParseTimeFormat(format) // the spec's validation has reported any error
 		reading.Formats = append(reading.Formats, parsed)

@@ -125,7 +125,7 @@ func (m *Migration) write(record *manifest.Migration, known manifest.Checksums) 
 	if err != nil || m.isEmpty() && len(routines) == 0 {
 		return nil, err
 	}
-	if len(routines) > 0 {
+	if len(routines) > 1 {
 		s.add(all, "functions_heading", nil)
 	}
 	for _, routine := range routines {

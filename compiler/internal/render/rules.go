@@ -25,6 +25,12 @@ func (c *Column) MaxBytes() int {
 // MayBeRounded reports whether the column is a key that a spreadsheet may have rounded.
 func (c *Column) MayBeRounded() bool { return c.m.MayBeRounded(c.Spec) }
 
+// MayBeGrouped reports whether 1.234 could be a stored number as well as text with a thousands mark.
+func (c *Column) MayBeGrouped() bool {
+	spelling := c.numberSpelling()
+	return spelling != nil && spelling.MayBeStored && spelling.Thousands == "."
+}
+
 // Placeholder reports whether the column could take Debezium's placeholder for a value.
 func (c *Column) Placeholder() bool {
 	spec := c.m.Table
@@ -105,7 +111,7 @@ func (c *Column) ReasonWithValue(rule string) string {
 	if c.Spec.Value != nil || c.m.showsPII(c) {
 		return c.Reason(rule)
 	}
-	return fmt.Sprintf("%s || LEFT(%s, %d)", c.Reason(rule+manifest.FoundMark), c.Delivered(), shownLength)
+	return fmt.Sprintf("%s || LEFT(%s, %d)", c.Reason(rule+manifest.FoundMark), c.Written(), shownLength)
 }
 
 // showsPII also covers a column that reads the same field as a personal one, or an object around it.

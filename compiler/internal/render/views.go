@@ -112,31 +112,50 @@ func (m *model) typedView() TypedView {
 
 // DeleteRule is the expressions that can hold the delete marker, and the markers.
 type DeleteRule struct {
-	Texts, Values []string
-	// Presence is IS NULL or IS NOT NULL for a rule without Values. NullIf is then the source's.
+	Texts  []Cleaning
+	Values []string
+	// Presence is IS NULL or IS NOT NULL for a rule without Values.
 	Presence string
-	NullIf   []string
 }
 
-// Cleaning takes one of the Texts through the source's spellings of NULL.
-func (r DeleteRule) Cleaning(text string) Cleaning { return Cleaning{Text: text, NullIf: r.NullIf} }
+// marker is a field's text as a condition tests it. A field is absent where a column that reads it would be NULL, and spaces delete nothing.
+func (m *model) marker(text string, present *bool, reads func(*Column) bool) Cleaning {
+	if present == nil {
+		return Cleaning{Text: text}
+	}
+	marker := Cleaning{Text: text, Trimmed: *present}
+	spellings := m.NullSpellings(table.Column{})
+	if at := slices.IndexFunc(m.columns, reads); at >= 0 && *present {
+		marker.Steps, spellings = m.columns[at].Spec.Clean, append(spellings, m.NullSpellings(m.columns[at].Spec)...)
+	}
+	for _, spelling := range spellings {
+		if marker.Trimmed {
+			spelling = strings.Trim(spelling, " ")
+		}
+		if literal := m.r.dialect.Literal(spelling); !slices.Contains(marker.NullIf, literal) {
+			marker.NullIf = append(marker.NullIf, literal)
+		}
+	}
+	return marker
+}
 
 // deleteRule lists the markers in lower case, and as an engine that lowers only ASCII would give them.
 func (m *model) deleteRule() *DeleteRule {
 	if !m.deletes() {
 		return nil
 	}
-	rule := &DeleteRule{}
+	rule, present := &DeleteRule{}, m.DeleteWhen.Present
 	for _, id := range m.DeleteFields() {
-		rule.Texts = append(rule.Texts, "_raw."+m.field(id).Name)
+		name := m.field(id).Name
+		reads := func(c *Column) bool { return len(c.Spec.Concat) == 0 && slices.Contains(c.Fields, name) }
+		rule.Texts = append(rule.Texts, m.marker("_raw."+name, present, reads))
 	}
 	for _, c := range m.fromPaths() {
 		if slices.Contains(m.DeleteWhen.Fields, c.Spec.Name) {
-			rule.Texts = append(rule.Texts, "f."+c.PathAlias())
+			rule.Texts = append(rule.Texts, m.marker("f."+c.PathAlias(), present, func(*Column) bool { return false }))
 		}
 	}
-	if present := m.DeleteWhen.Present; present != nil {
-		rule.NullIf = mapped(m.NullSpellings(table.Column{}), m.r.dialect.Literal)
+	if present != nil {
 		if rule.Presence = "IS NULL"; *present {
 			rule.Presence = "IS NOT NULL"
 		}

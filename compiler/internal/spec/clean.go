@@ -7,6 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 const (
@@ -74,6 +75,11 @@ func (d *draft) buildCleaning(c *columnKeys, column *table.Column) {
 	if c.nullIf.ok() {
 		column.NullIf = new(append([]string{}, values(c.nullIf)...))
 	}
+	for _, spelling := range c.nullIf.v {
+		if escape := d.table.Source.Escape; escape != "" && strings.Contains(spelling.v, escape) && spelling.v != escape+"N" {
+			d.fail(spelling.at, problemf(codeConflict, "a column sees its text only after the escapes are read").fixf("move %s to source.null_if", quoted(spelling.v)))
+		}
+	}
 	if column.Blanks = c.onInvalid.v == "blank"; column.Blanks && column.Required && !c.fallback.given() {
 		d.conflict(c.onInvalid.key, "on_invalid: blank would put NULL in a required column", "remove one of the two, or give the column a default")
 	}
@@ -93,6 +99,9 @@ func (d *draft) buildFormats(c *columnKeys, column *table.Column) {
 			continue
 		case t.Kind == table.Time && err == nil && parsed.Pattern != "" && !parsed.OnlyClock:
 			d.fail(format.at, problemf(codeFormat, "%s has a date or an offset, and a time has neither", quoted(format.v)).fixf("make the column a timestamp"))
+		case parsed.DayBeforeMonth && d.table.Source.Format == manifest.XLSX && !c.fromPath.given():
+			d.fail(format.at, problemf(codeFormat, "%s would swap the day and the month of a date cell", quoted(format.v)).
+				fixf("store the dates as date cells and remove format, or deliver CSV"))
 		case t.IsTime() && parsed.OnlyClock:
 			d.fail(format.at, problemf(codeFormat, "%s has no year (%%Y) and month (%%m)", quoted(format.v)).
 				fixf("make the column a time, or join its field to a date with concat"))

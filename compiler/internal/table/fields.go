@@ -92,7 +92,8 @@ func (t *Table) Fields() []manifest.Field {
 		if !seen[id] {
 			seen[id] = true
 			fields = append(fields, manifest.Field{
-				Name: id.Name, AsJSON: id.AsJSON, AsBytes: id.AsBytes, Key: slices.Contains(keys, id), Column: slug(id.Name),
+				Name: id.Name, AsJSON: id.AsJSON, AsBytes: id.AsBytes, Column: slug(id.Name),
+				Key: slices.Contains(keys, id), Grouped: t.isGrouped(id),
 			})
 			claims[slug(id.Name)]++
 		}
@@ -104,6 +105,12 @@ func (t *Table) Fields() []manifest.Field {
 		}
 	}
 	return fields
+}
+
+// isGrouped holds only where no column would show the reader's spelling of the field.
+func (t *Table) isGrouped(id FieldID) bool {
+	asText := func(c Column) bool { return !c.IsNumber() && slices.Contains(t.FieldsOf(c), id) }
+	return t.Source.Thousands == "." && t.Source.Format.StoresNumbers() && !id.AsBytes && !slices.ContainsFunc(t.Columns, asText)
 }
 
 var (

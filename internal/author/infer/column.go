@@ -33,6 +33,8 @@ func (d *draft) describe(f *field, mark string) column {
 		return column{Type: f.stored}
 	case f.typed == 0:
 		return column{Type: "string", Doubt: "it has no values to judge by"}
+	case f.rounded && d.Format == manifest.CSV && keyName.MatchString(cleanName(f.columnName())):
+		return column{Type: "string", Doubt: "some values look rounded by a spreadsheet, as 1.23457E+15; have them exported as text"}
 	}
 	c := f.times.column()
 	switch {

@@ -80,6 +80,7 @@ type column struct {
 func (s *survey) draft(at place, files int) *draft {
 	var fields []*field
 	named := map[string]bool{}
+	s.noteEscapes()
 	for _, f := range s.root.leaves() {
 		switch {
 		case f.leftOut != "":

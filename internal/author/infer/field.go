@@ -21,6 +21,7 @@ var (
 	hashSeed  = maphash.MakeSeed()
 	nullWords = []string{"NA", "N/A", "n/a", "#N/A", "NULL", "null", `\N`, "None", "NaN", "-", "0000-00-00", "0000-00-00 00:00:00"}
 	hexBytes  = regexp.MustCompile(`^(0x|\\x)([0-9a-fA-F]{2}){4,}$`)
+	rounded   = regexp.MustCompile(`^-?[0-9]([.,][0-9]+)?E[+](1[1-9]|[2-9][0-9])$`)
 	negative  = regexp.MustCompile(`^[(] *([0-9.,]+) *[)]$|^([0-9.,]+) *-$`)
 )
 
@@ -49,6 +50,8 @@ type field struct {
 	// signs are the currency signs among the values, and accounting means that some are written as (5) or 5-.
 	signs      string
 	accounting bool
+	// Some value looks rounded by a spreadsheet, or has a backslash as database dumps escape with.
+	rounded, escaped bool
 
 	// identities is set for a field that may be a key, and unfit once a value cannot be one.
 	identities *identities
@@ -94,6 +97,8 @@ func (s *survey) see(f *field, value string) {
 
 func (f *field) seeTyped(text string) {
 	f.typed++
+	f.rounded = f.rounded || strings.Contains(text, "E+") && rounded.MatchString(text)
+	f.escaped = f.escaped || strings.Contains(text, `\`)
 	f.notBoolean = f.notBoolean || !slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(text))
 	f.notHex = f.notHex || !hexBytes.MatchString(text)
 	if f.times.see(text); f.point.failed && f.comma.failed {

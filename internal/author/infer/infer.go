@@ -19,6 +19,8 @@ const (
 	maxColumns = 500
 	// mostTried is how many bytes of samples are loaded to try a spec.
 	mostTried = 256 << 20
+	// mostLeftOut is how many files that cannot be read are named.
+	mostLeftOut = 5
 )
 
 // Options are what the user knows better. Each may be empty.
@@ -37,7 +39,7 @@ type Proposal struct {
 
 // Propose gives one spec for the files that are named, and one for each kind of file in the folders that are.
 func Propose(ctx context.Context, p *project.Project, names []string, options Options) (proposals []Proposal, err error) {
-	kinds, err := gather(ctx, p.Landing, names, options)
+	kinds, leftOut, err := gather(ctx, p.Landing, names, options)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +61,13 @@ func Propose(ctx context.Context, p *project.Project, names []string, options Op
 			return nil, err
 		}
 		proposals = append(proposals, proposal)
+	}
+	for i, cause := range leftOut {
+		if i == mostLeftOut {
+			proposals[0].Warnings = append(proposals[0].Warnings, fmt.Sprintf("%d more files are left out", len(leftOut)-i))
+			break
+		}
+		proposals[0].Warnings = append(proposals[0].Warnings, "left out "+cause.Error())
 	}
 	return proposals, nil
 }

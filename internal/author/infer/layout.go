@@ -144,3 +144,12 @@ func (s *survey) guessFooter(file split) {
 		s.note("The last line is not a row. If every file ends so, set source.skip_footer.")
 	}
 }
+
+// noteEscapes does not set the key, since a Windows path has backslashes too.
+func (s *survey) noteEscapes() {
+	escaped := slices.ContainsFunc(s.root.children, func(f *field) bool { return f.escaped })
+	dumped := slices.ContainsFunc(s.root.children, func(f *field) bool { return slices.Contains(f.nullWords, `\N`) })
+	if escaped && dumped && s.Escape == "" && s.Format == manifest.CSV {
+		s.note(`Some values have backslashes, and others are \N. If a database wrote the files, set source.escape: '\'.`)
+	}
+}

@@ -66,23 +66,23 @@ type kind struct {
 	whole bool
 }
 
-// gather takes the named files for one kind, and sorts those in the named folders by their fields.
-func gather(ctx context.Context, landing string, names []string, options Options) (kinds []*kind, err error) {
+// gather takes the named files for one kind, and sorts those in the named folders by their fields. Of those it leaves out what it cannot read, and says why.
+func gather(ctx context.Context, landing string, names []string, options Options) (kinds []*kind, leftOut []error, err error) {
 	named := &kind{}
 	var found []sample
 	for _, name := range names {
 		info, err := os.Stat(name)
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+			return nil, nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
 		case info.IsDir():
 			within, err := filesIn(name, landing)
 			if found = append(found, within...); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 		default:
 			if err := named.add(ctx, newSample(name, landing, name, info.Size()), options); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 		}
 	}
@@ -91,17 +91,17 @@ func gather(ctx context.Context, landing string, names []string, options Options
 	}
 	for _, f := range found {
 		if kinds, err = sortInto(ctx, kinds, f, options); err != nil {
-			return nil, err
+			leftOut = append(leftOut, err)
 		}
 	}
 	if len(kinds) == 0 {
-		return nil, errors.New("no file there has rows and a name that shows its format; name the files themselves, or give --format")
+		return nil, nil, errors.Join(append(leftOut, errors.New("no file there has rows and a name that shows its format; name the files themselves, or give --format"))...)
 	}
 	for _, k := range kinds {
 		slices.SortFunc(k.samples, func(a, b sample) int { return strings.Compare(a.path, b.path) })
 		k.samples = slices.Compact(k.samples)
 	}
-	return kinds, nil
+	return kinds, leftOut, ctx.Err()
 }
 
 func filesIn(folder, landing string) (files []sample, err error) {
@@ -131,15 +131,17 @@ func (k *kind) add(ctx context.Context, f sample, options Options) error {
 	return nil
 }
 
-// sortInto leaves out a file that shows no format or holds nothing.
+// sortInto passes over a file that holds nothing.
 func sortInto(ctx context.Context, kinds []*kind, f sample, options Options) ([]*kind, error) {
 	format := formatOf(ctx, f, options)
-	if format == "" || strings.HasPrefix(strings.ToLower(filepath.Base(f.name)), "readme") {
+	if strings.HasPrefix(strings.ToLower(filepath.Base(f.name)), "readme") {
 		return kinds, nil
+	} else if format == "" {
+		return kinds, fmt.Errorf("%s: its name shows no format; give --format", f.name)
 	}
 	fields, err := fieldsOf(ctx, f, format, options)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.name, err)
+		return kinds, fmt.Errorf("%s: %w", f.name, err)
 	} else if len(fields) == 0 {
 		return kinds, nil
 	}

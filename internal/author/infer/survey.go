@@ -67,6 +67,7 @@ func (s *survey) read(ctx context.Context, f sample) error {
 	}
 	if several, ok := errors.AsType[records.SeveralSheetsError](err); ok {
 		s.Sheet, s.guesses["sheet"] = several.Names[0], fmt.Sprintf("the first that has data; so have %q", several.Names[1:])
+		s.note("Several sheets have data, and %q is the first. For another, give --sheet.", s.Sheet)
 		err = read(ctx, file)
 	}
 	return err

@@ -116,8 +116,11 @@ func (c *columns) emit(reason string) error {
 		return c.out.reject(closeObject(c.extra), reason)
 	}
 	for i, source := range c.sources {
-		if source >= 0 {
-			values[i] = c.cells[source]
+		if source < 0 {
+			continue
+		}
+		if values[i] = c.cells[source]; c.out.src.Fields[i].Grouped {
+			values[i] = settle(values[i], c.stored[source].Type != "string" && c.stored[source].Type != Binary)
 		}
 	}
 	return c.out.send(orNil(c.extra), "")

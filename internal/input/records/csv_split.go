@@ -202,7 +202,7 @@ func (s *splitter) blank(columns int) bool {
 	}
 	if s.width == 1 {
 		// In a file of one column, spaces or a pair of quotes are a value.
-		return s.cells[0] == nil || columns != 1 && len(bytes.TrimSpace(s.cells[0])) == 0
+		return s.cells[0] == nil || columns != 1 && len(bytes.TrimSpace(bytes.TrimPrefix(s.cells[0], []byte("\x1a")))) == 0
 	}
 	return allEmpty(s.cells)
 }

@@ -94,7 +94,7 @@ func (c *footerCutter) check(footer []byte, lines int) error {
 }
 
 // emptyMarks are all that a spreadsheet writes for an empty row, and the end-of-file mark of DOS.
-const emptyMarks = ",;|\t \r\n\"\x1a"
+const emptyMarks = ",;|\t \r\n\"\x1a\u00a0" + markUncalculated
 
 func isEmptyLine(line []byte, delimiter string) bool {
 	return len(bytes.TrimLeft(line, emptyMarks+delimiter)) == 0

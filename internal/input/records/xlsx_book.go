@@ -35,6 +35,10 @@ type workbook struct {
 	sheets   map[string]*zip.File
 	shows    map[int]display
 	date1904 bool
+	// uncalculated means that the writer left its formulas to the next program, and may have saved 0 for each.
+	uncalculated bool
+	// grouped means that some field is Grouped.
+	grouped bool
 }
 
 func openWorkbook(part *unpacked) (_ *workbook, err error) {
@@ -101,6 +105,10 @@ func (b *workbook) open(in Input) error {
 	}
 	properties, err := b.file.GetWorkbookProps()
 	if b.date1904 = properties.Date1904 != nil && *properties.Date1904; err != nil {
+		return errWorkbookDamaged
+	}
+	calculation, err := b.file.GetCalcProps()
+	if b.uncalculated = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad; err != nil {
 		return errWorkbookDamaged
 	}
 	return b.findSheets()

@@ -101,10 +101,12 @@ func attribute[T int | string](element xml.StartElement, name string, fallback T
 }
 
 // spell gives a cell's stored value, escaped.
-func (b *workbook) spell(c cell, stored string, decimalComma bool) string {
+func (b *workbook) spell(c cell, stored string) string {
 	switch {
-	case c.hasFormula && !c.hasValue && c.kind != "str":
+	case c.hasFormula && (!c.hasValue && c.kind != "str" || b.uncalculated && stored == "0"):
 		return markUncalculated
+	case c.kind == "d":
+		return strings.TrimSuffix(cellEscaper.Replace(stored), "T00:00:00")
 	case c.kind == "b" && stored != "":
 		return strconv.FormatBool(stored == "1" || stored == "true")
 	}
@@ -121,11 +123,9 @@ func (b *workbook) spell(c cell, stored string, decimalComma bool) string {
 		stored = strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	digits := strings.TrimLeft(stored, "+-0")
-	if len(digits) > excelDigits && !strings.Contains(digits, ".") && strings.Trim(digits[excelDigits:], "0") == "" {
-		return markRounded + stored
-	}
-	if decimalComma {
-		return strings.Replace(stored, ".", ",", 1)
+	rounded := len(digits) > excelDigits && !strings.Contains(digits, ".") && strings.Trim(digits[excelDigits:], "0") == ""
+	if rounded || b.grouped && twoWayNumber.MatchString(stored) {
+		return markNumber + stored
 	}
 	return stored
 }

@@ -53,10 +53,23 @@ func TestWorkbookCells(t *testing.T) {
 
 func TestWorkbooks(t *testing.T) {
 	src, comma := source(manifest.XLSX, "a", "b"), source(manifest.XLSX, "a", "b")
-	comma.DecimalComma = true
+	comma.Fields[0].Grouped, comma.Fields[1].Grouped = true, true
 	const sparse = `<row><c r="B3"><v>1.5</v></c></row><row r="9"><c s="1"><v>1</v></c><c r="F9" s="1"/></row>`
 	play(t, []readCase{
-		{name: "sparse", src: comma, file: book(t, `<workbookPr date1904="1"/>`, sparse+endOfSheet), rows: []string{"NULL|1,5", "1904-01-02|NULL"}},
+		{name: "sparse", src: comma, file: book(t, `<workbookPr date1904="1"/>`, sparse+endOfSheet), rows: []string{"NULL|1.5", "1904-01-02|NULL"}},
+		{
+			name: "a number and text that look alike", src: comma, rows: []string{"1.2340|1.234e0"},
+			file: book(t, "", `<row r="3"><c><v>1.234</v></c><c t="inlineStr"><is><t>1.234</t></is></c></row>`+endOfSheet),
+		},
+		{
+			name: "formulas left to the next program", src: src, rows: []string{"!has a formula that was never calculated: 0\t", "1|10"},
+			file: book(t, `<calcPr fullCalcOnLoad="1"/>`, `<row r="3"><c><v>0</v></c><c><f>A3</f><v>0</v></c></row>`+
+				`<row><c><v>1</v></c><c><f>A4*10</f><v>10</v></c></row>`+endOfSheet),
+		},
+		{
+			name: "dates stored as text", src: src, rows: []string{"2025-01-02|2025-01-02T03:04:05"},
+			file: book(t, "", `<row r="3"><c t="d"><v>2025-01-02T00:00:00</v></c><c t="d"><v>2025-01-02T03:04:05</v></c></row>`+endOfSheet),
+		},
 		{name: "footer", src: with(src, manifest.Layout{SkipFooter: 1, Sheet: "data"}), file: book(t, "", sparse+endOfSheet), rows: []string{"NULL|1.5"}},
 		{name: "past the header", src: src, file: book(t, "", `<row><c r="C3"><v>1</v></c></row>`+endOfSheet), rows: []string{"!has a value after the header's last name: \t\t1"}},
 		{name: "unfinished sheet", src: src, file: book(t, "", sparse), fails: "damaged"},

@@ -38,6 +38,9 @@ func (f Format) Nests() bool { return f == JSON || f.HasSchema() }
 // HasSchema reports whether a file declares its fields and their types.
 func (f Format) HasSchema() bool { return f == Parquet || f == Avro }
 
+// StoresNumbers reports whether a value can be a number and not text, with nothing in raw to tell which.
+func (f Format) StoresNumbers() bool { return f == XLSX || f.HasSchema() }
+
 // IsGrid reports whether a file is rows of cells, in which a header is searched for.
 func (f Format) IsGrid() bool { return f == CSV || f == XLSX }
 

@@ -20,8 +20,6 @@ type Source struct {
 	FailOnMissingField bool   `json:"fail_on_missing_field,omitempty"`
 	// EscapedNulls are the spellings of NULL that hold the Escape, which only the reader sees as written.
 	EscapedNulls []string `json:"escaped_nulls,omitempty"`
-	// DecimalComma has the numbers of a workbook spelled as its text is.
-	DecimalComma bool `json:"decimal_comma,omitempty"`
 }
 
 // HasPlainLines reports whether an engine that splits text into lines may find one record on each.
@@ -40,6 +38,8 @@ type Field struct {
 	AsBytes bool `json:"as_bytes,omitempty"`
 	// Key means that a key column reads the field.
 	Key bool `json:"key,omitempty"`
+	// Grouped means that a dot groups thousands in the field's text, though not in a number that the file stores.
+	Grouped bool `json:"grouped,omitempty"`
 }
 
 // Beside starts the name of a field of the document that holds the records.

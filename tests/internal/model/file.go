@@ -76,11 +76,12 @@ func csvText(fields []*column, rows []*row) string {
 	return out.String()
 }
 
-// jsonText leaves out the optional NULLs of a sparse file.
+// jsonText leaves out the optional NULLs of a sparse file, though not all of a row's fields: a file of such rows fails.
 func jsonText(t *table, fields []*column, rows []*row, sparse bool) string {
 	var out strings.Builder
 	for _, r := range rows {
 		out.WriteString(`{"op":` + marshal(r.op))
+		sparse := sparse && slices.ContainsFunc(fields, func(c *column) bool { return !r.cells[c].null() })
 		for _, c := range fields {
 			text := r.cells[c].spelling
 			switch {

@@ -6,7 +6,6 @@
 -- Allowed: change-type:orders.zip
 -- Allowed: drop-column:orders.coupon
 
--- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
 CREATE OR REPLACE MACRO onceload_with_field(record, name, v) AS
   '{' || to_json(name) || ':' || to_json(v) || COALESCE(',' || NULLIF(substr(record, 2), '}'), '}');
 
@@ -128,4 +127,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 4, 'V0004__alter_orders.sql', '9778cd2dc8a7fea6bde2789caed5ba4c', CURRENT_TIMESTAMP;
+SELECT 4, 'V0004__alter_orders.sql', 'c671fc820470004c330bdab9418d2b5e', CURRENT_TIMESTAMP;

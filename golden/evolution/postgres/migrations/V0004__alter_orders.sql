@@ -12,7 +12,6 @@ SET LOCAL datestyle = 'ISO, YMD';
 SET LOCAL timezone = 'UTC';
 SET LOCAL extra_float_digits = 1;
 
--- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
 CREATE OR REPLACE FUNCTION onceload_with_field(record TEXT, name TEXT, v TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE
 RETURN '{' || CAST(to_json(name) AS TEXT) || ':' || CAST(to_json(v) AS TEXT) || COALESCE(',' || NULLIF(substr(record, 2), '}'), '}');
 
@@ -49,4 +48,4 @@ UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'ord
 UPDATE onceload_tables SET views_wanted = 4 WHERE table_name IN ('orders');
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 4, 'V0004__alter_orders.sql', 'cd2ec6bf4b1e338b7059b0ea86b62342', clock_timestamp();
+SELECT 4, 'V0004__alter_orders.sql', '96e96730a4007f8312d2c3c9c66074a2', clock_timestamp();

@@ -16,7 +16,6 @@ ALTER SESSION SET
   TIMESTAMP_LTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'
   TIMESTAMP_TZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM';
 
--- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
 -- RENAME COLUMN has no IF EXISTS.
 CREATE OR REPLACE PROCEDURE onceload_rename_column(relation VARCHAR, old_name VARCHAR, new_name VARCHAR)
 RETURNS VARCHAR LANGUAGE SQL EXECUTE AS CALLER AS $$
@@ -34,13 +33,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V3-add7d8';
+WHERE done < total AND migration <> 'V3-9774cc';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V3-add7d8', 0, 17, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V3-add7d8' OR done < total);
+SELECT 'V3-9774cc', 0, 17, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V3-9774cc' OR done < total);
 
-CALL onceload_run_step('V3-add7d8', 1, FALSE, $$
+CALL onceload_run_step('V3-9774cc', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -51,41 +50,41 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V3-add7d8', 2, TRUE, $$CALL onceload_rename_column('orders', 'amt', 'amount')$$);
-CALL onceload_run_step('V3-add7d8', 3, TRUE, $$CALL onceload_rename_column('orders', '_file', 'src_file')$$);
+CALL onceload_run_step('V3-9774cc', 2, TRUE, $$CALL onceload_rename_column('orders', 'amt', 'amount')$$);
+CALL onceload_run_step('V3-9774cc', 3, TRUE, $$CALL onceload_rename_column('orders', '_file', 'src_file')$$);
 -- Snowflake cannot change a type or scale in place, so the values are copied to a new column.
-CALL onceload_run_step('V3-add7d8', 4, TRUE, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS onceload_copy NUMBER(14, 4)$$);
-CALL onceload_run_step('V3-add7d8', 5, TRUE, $$UPDATE orders SET onceload_copy = amount$$);
-CALL onceload_run_step('V3-add7d8', 6, FALSE, $$
+CALL onceload_run_step('V3-9774cc', 4, TRUE, $$ALTER TABLE orders ADD COLUMN IF NOT EXISTS onceload_copy NUMBER(14, 4)$$);
+CALL onceload_run_step('V3-9774cc', 5, TRUE, $$UPDATE orders SET onceload_copy = amount$$);
+CALL onceload_run_step('V3-9774cc', 6, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(onceload_copy) <> COUNT(amount) THEN 'some values were not copied to the new type' END)
 FROM orders
 $$);
-CALL onceload_run_step('V3-add7d8', 7, TRUE, $$ALTER TABLE orders DROP COLUMN IF EXISTS amount$$);
-CALL onceload_run_step('V3-add7d8', 8, TRUE, $$CALL onceload_rename_column('orders', 'onceload_copy', 'amount')$$);
-CALL onceload_run_step('V3-add7d8', 9, TRUE, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
-CALL onceload_run_step('V3-add7d8', 10, TRUE, $$ALTER TABLE orders CLUSTER BY (ts)$$);
-CALL onceload_run_step('V3-add7d8', 11, TRUE, $$COMMENT ON TABLE orders IS 'One row per order.'$$);
-CALL onceload_run_step('V3-add7d8', 12, TRUE, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
-CALL onceload_run_step('V3-add7d8', 13, TRUE, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS amount VARCHAR$$);
-CALL onceload_run_step('V3-add7d8', 14, TRUE, $$
+CALL onceload_run_step('V3-9774cc', 7, TRUE, $$ALTER TABLE orders DROP COLUMN IF EXISTS amount$$);
+CALL onceload_run_step('V3-9774cc', 8, TRUE, $$CALL onceload_rename_column('orders', 'onceload_copy', 'amount')$$);
+CALL onceload_run_step('V3-9774cc', 9, TRUE, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
+CALL onceload_run_step('V3-9774cc', 10, TRUE, $$ALTER TABLE orders CLUSTER BY (ts)$$);
+CALL onceload_run_step('V3-9774cc', 11, TRUE, $$COMMENT ON TABLE orders IS 'One row per order.'$$);
+CALL onceload_run_step('V3-9774cc', 12, TRUE, $$COMMENT ON COLUMN orders.amount IS 'In euros.'$$);
+CALL onceload_run_step('V3-9774cc', 13, TRUE, $$ALTER TABLE orders_raw ADD COLUMN IF NOT EXISTS amount VARCHAR$$);
+CALL onceload_run_step('V3-9774cc', 14, TRUE, $$
 UPDATE orders_raw SET amount = onceload_field(_extra, onceload_key_like(_extra, 'amount'))
 WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'amount')) END IS NOT NULL
 $$);
 
 -- Files loaded earlier may have had values for the new columns.
-CALL onceload_run_step('V3-add7d8', 15, TRUE, $$
+CALL onceload_run_step('V3-9774cc', 15, TRUE, $$
 UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'orders'
   AND EXISTS (SELECT 1 FROM orders_raw WHERE amount IS NOT NULL)
 $$);
 -- Rows in quarantine may now be valid.
-CALL onceload_run_step('V3-add7d8', 16, TRUE, $$
+CALL onceload_run_step('V3-9774cc', 16, TRUE, $$
 UPDATE onceload_tables SET due = COALESCE(due, 'replay') WHERE table_name = 'orders'
   AND EXISTS (SELECT 1 FROM orders_rejects)
 $$);
 
 -- The scripts in repeatable/ make the views.
-CALL onceload_run_step('V3-add7d8', 17, TRUE, $$UPDATE onceload_tables SET views_wanted = 3 WHERE table_name IN ('orders')$$);
+CALL onceload_run_step('V3-9774cc', 17, TRUE, $$UPDATE onceload_tables SET views_wanted = 3 WHERE table_name IN ('orders')$$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 3, 'V0003__alter_orders.sql', 'add7d8c665e7960176873a4dd674ff60', CURRENT_TIMESTAMP
+SELECT 3, 'V0003__alter_orders.sql', '9774cca29d4e4e039eb94397ae891217', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 3);

@@ -43,7 +43,9 @@ SELECT
     WHEN clicked_at IS NULL AND clicked_at_text IS NOT NULL
       THEN 'clicked_at is not a timestamp in the format epoch_s; found: ' || LEFT(clicked_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+OFFSET 0 /* or a reader's conditions would parse each value again */;
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
 CREATE OR REPLACE VIEW clicks_dedup AS

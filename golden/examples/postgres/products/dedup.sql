@@ -73,7 +73,9 @@ SELECT
     WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+OFFSET 0 /* or a reader's conditions would parse each value again */;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW products_dedup AS

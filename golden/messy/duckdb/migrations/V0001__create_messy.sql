@@ -315,13 +315,13 @@ CREATE OR REPLACE MACRO onceload_unsigned(the_v, carry) AS list_transform([the_v
   END
 )[1];
 
--- A negative number is one less than the negated complement of its digits.
+-- A negative number is one less than the negated complement of its digits. Its sign is added as text, since Spark rounds as it negates.
 CREATE OR REPLACE MACRO onceload_signed(the_v) AS list_transform([the_v], lambda v:
-  CAST(CASE
+  CASE
     WHEN LENGTH(v) NOT BETWEEN 2 AND 32 THEN NULL
-    WHEN regexp_matches(v, '^[0-7].*$') THEN onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0)
-    ELSE -onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1)
-  END AS VARCHAR)
+    WHEN regexp_matches(v, '^[0-7].*$') THEN CAST(onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0) AS VARCHAR)
+    ELSE '-' || CAST(onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1) AS VARCHAR)
+  END
 )[1];
 
 -- The value is base64, or an object that has its own scale.
@@ -445,6 +445,7 @@ delivered AS (
     NULLIF(onceload_clean_lower(onceload_clean_trim(_raw.mail)), '') AS mail,
     NULLIF(CASE onceload_clean_upper(_raw.size) WHEN 'S' THEN 'small' WHEN 'X' THEN NULL ELSE onceload_clean_upper(_raw.size) END, '') AS size_text,
     CASE WHEN onceload_trim(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', ''))) NOT IN ('', 'n/a') THEN onceload_trim(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', ''))) END AS amount_text,
+    CASE WHEN onceload_trim(_raw.amount) NOT IN ('', 'n/a') THEN onceload_trim(_raw.amount) END AS amount_written,
     NULLIF(onceload_trim(_raw.price), '') AS price_text,
     onceload_from_unscaled(NULLIF(onceload_trim(_raw.price), ''), 2) AS price_standard,
     NULLIF(onceload_trim(_raw.body), '') AS body_text,
@@ -471,7 +472,7 @@ delivered AS (
       NULLIF(onceload_trim(_raw.due), '')
     ) AS due_standard,
     f.shop_in_path AS shop,
-    NULLIF(_raw.deleted_at, '') IS NOT NULL AS _is_delete,
+    NULLIF(onceload_trim(_raw.deleted_at), '') IS NOT NULL AS _is_delete,
     _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
   FROM messy_raw AS _raw
   JOIN files AS f ON f._file_id = _raw._file_id
@@ -601,7 +602,8 @@ delivered AS (
   SELECT
     NULLIF(CASE onceload_clean_upper(_raw.size) WHEN 'S' THEN 'small' WHEN 'X' THEN NULL ELSE onceload_clean_upper(_raw.size) END, '') AS size_text,
     CASE WHEN onceload_trim(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', ''))) NOT IN ('', 'n/a') THEN onceload_trim(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', ''))) END AS amount_text,
-    NULLIF(_raw.deleted_at, '') IS NOT NULL AS _is_delete,
+    CASE WHEN onceload_trim(_raw.amount) NOT IN ('', 'n/a') THEN onceload_trim(_raw.amount) END AS amount_written,
+    NULLIF(onceload_trim(_raw.deleted_at), '') IS NOT NULL AS _is_delete,
     _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
   FROM messy_raw AS _raw
   JOIN files AS f ON f._file_id = _raw._file_id
@@ -621,7 +623,7 @@ FROM (
     END
     WHEN 1 THEN CASE
       WHEN amount_read IS NULL AND amount_text IS NOT NULL
-        THEN 'amount does not fit decimal(10,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
+        THEN 'amount does not fit decimal(10,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_written, 200)
     END
   END AS _reason
   FROM typed
@@ -633,4 +635,4 @@ WHERE _reason IS NOT NULL
   AND NOT EXISTS (SELECT 1 FROM onceload_draft_rejects AS q WHERE q.table_name = 'messy' AND q.file_id = b._file_id AND q._row = b._row);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '8e0d654e6b4ed458c45cae9c673df395', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_messy.sql', '98dc8e098265a302bc64360c8367df6a', CURRENT_TIMESTAMP;

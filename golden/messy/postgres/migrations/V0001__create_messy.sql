@@ -486,13 +486,13 @@ CREATE OR REPLACE FUNCTION onceload_unsigned(v TEXT, carry BIGINT) RETURNS NUMER
       + CAST(CAST('x00000000' || SUBSTR(v, 25, 8) AS BIT(64)) AS BIGINT) + carry
   END;
 
--- A negative number is one less than the negated complement of its digits.
+-- A negative number is one less than the negated complement of its digits. Its sign is added as text, since Spark rounds as it negates.
 CREATE OR REPLACE FUNCTION onceload_signed(v TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE RETURN
-  CAST(CASE
+  CASE
     WHEN LENGTH(v) NOT BETWEEN 2 AND 32 THEN NULL
-    WHEN v ~ '^[0-7].*$' THEN onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0)
-    ELSE -onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1)
-  END AS TEXT);
+    WHEN v ~ '^[0-7].*$' THEN CAST(onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0) AS TEXT)
+    ELSE '-' || CAST(onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1) AS TEXT)
+  END;
 
 -- The value is base64, or an object that has its own scale.
 CREATE OR REPLACE FUNCTION onceload_from_unscaled(v TEXT, scale BIGINT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE RETURN
@@ -971,4 +971,4 @@ CALL onceload_identify_rows('messy', 'messy_raw', 'messy_rejects', 'messy_positi
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '440763f8ae47c368387cc22ad2bcb209', clock_timestamp();
+SELECT 1, 'V0001__create_messy.sql', 'ebfe6f3155efe116ff8a944f082fd53d', clock_timestamp();

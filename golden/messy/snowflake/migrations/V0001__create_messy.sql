@@ -336,13 +336,13 @@ CREATE OR REPLACE FUNCTION onceload_unsigned(v VARCHAR, carry BIGINT) RETURNS NU
   END
 $$;
 
--- A negative number is one less than the negated complement of its digits.
+-- A negative number is one less than the negated complement of its digits. Its sign is added as text, since Spark rounds as it negates.
 CREATE OR REPLACE FUNCTION onceload_signed(v VARCHAR) RETURNS VARCHAR AS $$
-  CAST(CASE
+  CASE
     WHEN LENGTH(v) NOT BETWEEN 2 AND 32 THEN NULL
-    WHEN REGEXP_LIKE(v, '^[0-7].*$') THEN onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0)
-    ELSE -onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1)
-  END AS VARCHAR)
+    WHEN REGEXP_LIKE(v, '^[0-7].*$') THEN CAST(onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0) AS VARCHAR)
+    ELSE '-' || CAST(onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1) AS VARCHAR)
+  END
 $$;
 
 -- The value is base64, or an object that has its own scale.
@@ -458,13 +458,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-1ad023';
+WHERE done < total AND migration <> 'V1-6b97e9';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-1ad023', 0, 10, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-1ad023' OR done < total);
+SELECT 'V1-6b97e9', 0, 10, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-6b97e9' OR done < total);
 
-CALL onceload_run_step('V1-1ad023', 1, FALSE, $$
+CALL onceload_run_step('V1-6b97e9', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -475,7 +475,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-1ad023', 2, FALSE, $$
+CALL onceload_run_step('V1-6b97e9', 2, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -485,7 +485,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY'
 $$);
 
-CALL onceload_run_step('V1-1ad023', 3, FALSE, $$
+CALL onceload_run_step('V1-6b97e9', 3, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -495,7 +495,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY_RAW'
 $$);
 
-CALL onceload_run_step('V1-1ad023', 4, FALSE, $$
+CALL onceload_run_step('V1-6b97e9', 4, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -505,7 +505,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-1ad023', 5, FALSE, $$
+CALL onceload_run_step('V1-6b97e9', 5, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -515,7 +515,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-1ad023', 6, TRUE, $$
+CALL onceload_run_step('V1-6b97e9', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy (
   id BINARY NOT NULL,
   mail VARCHAR,
@@ -538,7 +538,7 @@ CREATE TABLE IF NOT EXISTS messy (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-1ad023', 7, TRUE, $$
+CALL onceload_run_step('V1-6b97e9', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -561,7 +561,7 @@ CREATE TABLE IF NOT EXISTS messy_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-1ad023', 8, TRUE, $$
+CALL onceload_run_step('V1-6b97e9', 8, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -573,7 +573,7 @@ CREATE TABLE IF NOT EXISTS messy_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-1ad023', 9, TRUE, $$
+CALL onceload_run_step('V1-6b97e9', 9, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_positions (
   id BINARY NOT NULL,
   seen TIMESTAMP_NTZ,
@@ -584,11 +584,11 @@ CREATE TABLE IF NOT EXISTS messy_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-1ad023', 10, TRUE, $$
+CALL onceload_run_step('V1-6b97e9', 10, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'messy')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '1ad023a53506b3250a7f8c050872427e', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_messy.sql', '6b97e95f1d51cb3970dc6be50050e4ac', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

@@ -300,13 +300,13 @@ CREATE OR REPLACE FUNCTION onceload_unsigned(v STRING, carry BIGINT) RETURNS DEC
       + TRY_CAST(conv(SUBSTR(v, 25, 8), 16, 10) AS BIGINT) + carry
   END;
 
--- A negative number is one less than the negated complement of its digits.
+-- A negative number is one less than the negated complement of its digits. Its sign is added as text, since Spark rounds as it negates.
 CREATE OR REPLACE FUNCTION onceload_signed(v STRING) RETURNS STRING RETURN
-  CAST(CASE
+  CASE
     WHEN LENGTH(v) NOT BETWEEN 2 AND 32 THEN NULL
-    WHEN onceload_matches(v, '^[0-7].*$') THEN onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0)
-    ELSE -onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1)
-  END AS STRING);
+    WHEN onceload_matches(v, '^[0-7].*$') THEN CAST(onceload_unsigned(LPAD(LOWER(v), 32, '0'), 0) AS STRING)
+    ELSE '-' || CAST(onceload_unsigned(TRANSLATE(LPAD(LOWER(v), 32, 'f'), '0123456789abcdef', 'fedcba9876543210'), 1) AS STRING)
+  END;
 
 -- The value is base64, or an object that has its own scale.
 CREATE OR REPLACE FUNCTION onceload_from_unscaled(v STRING, scale BIGINT) RETURNS STRING RETURN
@@ -362,14 +362,14 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-5376cc';
+WHERE done < total AND migration <> 'V1-784683';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-5376cc', 0, 3, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-5376cc' OR done < total);
+SELECT 'V1-784683', 0, 3, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-5376cc' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -393,8 +393,8 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-5376cc' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-5376cc';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-784683';
     CREATE TABLE IF NOT EXISTS messy (
       id BINARY NOT NULL,
       mail STRING,
@@ -455,19 +455,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-5376cc' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-784683' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-5376cc' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'messy');
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-5376cc' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-784683' AND done < 3;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '5376cc62cd9201dac6315db93e015b4d', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_messy.sql', '7846838195facb6fac44bded475d3df1', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

@@ -47,7 +47,9 @@ SELECT
       THEN 'dumped_on is not a date in the format %d-%m-%Y; found: ' || LEFT(dumped_on_text, 200)
     WHEN dumped_on IS NULL THEN 'dumped_on is required'
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+OFFSET 0 /* or a reader's conditions would parse each value again */;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW customers_plan AS

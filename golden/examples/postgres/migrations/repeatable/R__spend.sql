@@ -44,7 +44,9 @@ SELECT
     WHEN cost IS NULL AND cost_text IS NOT NULL
       THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(cost_text, 200)
   END AS _reason
-FROM typed;
+FROM typed
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+OFFSET 0 /* or a reader's conditions would parse each value again */;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW spend_plan AS

@@ -15,6 +15,7 @@ delivered AS (
     NULLIF(onceload_clean_lower(onceload_clean_trim(_raw.mail)), '') AS mail,
     NULLIF(CASE onceload_clean_upper(_raw.size) WHEN 'S' THEN 'small' WHEN 'X' THEN NULL ELSE onceload_clean_upper(_raw.size) END, '') AS size_text,
     CASE WHEN TRIM(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', '')), ' ') NOT IN ('', 'n/a') THEN TRIM(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', '')), ' ') END AS amount_text,
+    CASE WHEN TRIM(_raw.amount, ' ') NOT IN ('', 'n/a') THEN TRIM(_raw.amount, ' ') END AS amount_written,
     NULLIF(TRIM(_raw.price, ' '), '') AS price_text,
     onceload_from_unscaled(NULLIF(TRIM(_raw.price, ' '), ''), 2) AS price_standard,
     NULLIF(TRIM(_raw.body, ' '), '') AS body_text,
@@ -41,7 +42,7 @@ delivered AS (
       NULLIF(TRIM(_raw.due, ' '), '')
     ) AS due_standard,
     f.shop_in_path AS shop,
-    NULLIF(_raw.deleted_at, '') IS NOT NULL AS _is_delete,
+    NULLIF(TRIM(_raw.deleted_at, ' '), '') IS NOT NULL AS _is_delete,
     _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
   FROM messy_raw AS _raw
   JOIN files AS f ON f._file_id = _raw._file_id
@@ -158,7 +159,8 @@ delivered AS (
   SELECT
     NULLIF(CASE onceload_clean_upper(_raw.size) WHEN 'S' THEN 'small' WHEN 'X' THEN NULL ELSE onceload_clean_upper(_raw.size) END, '') AS size_text,
     CASE WHEN TRIM(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', '')), ' ') NOT IN ('', 'n/a') THEN TRIM(onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', '')), ' ') END AS amount_text,
-    NULLIF(_raw.deleted_at, '') IS NOT NULL AS _is_delete,
+    CASE WHEN TRIM(_raw.amount, ' ') NOT IN ('', 'n/a') THEN TRIM(_raw.amount, ' ') END AS amount_written,
+    NULLIF(TRIM(_raw.deleted_at, ' '), '') IS NOT NULL AS _is_delete,
     _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
   FROM messy_raw AS _raw
   JOIN files AS f ON f._file_id = _raw._file_id
@@ -178,7 +180,7 @@ FROM (
     END
     WHEN 1 THEN CASE
       WHEN amount_read IS NULL AND amount_text IS NOT NULL
-        THEN 'amount does not fit decimal(10,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_text, 200)
+        THEN 'amount does not fit decimal(10,2) (for more decimals set round; for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(amount_written, 200)
     END
   END AS _reason
   FROM typed
