@@ -115,7 +115,12 @@ func (c *connection) use(ctx context.Context, names []string, work func(*runner.
 	}
 	// A migration that comes first can fail on any table.
 	all, _ := r.Bundle.Select() // fails only for an unknown name
-	return errors.Join(privacy.For(all...).Error(work(r, tables)), r.Close())
+	failure, closing := work(r, tables), r.Close()
+	if closing != nil && errors.Is(failure, errReported) {
+		// Joined to that one, a lost lease would go unsaid.
+		return closing
+	}
+	return errors.Join(privacy.For(all...).Error(failure), closing)
 }
 
 // refusesToMigrate takes no doubtful value for a no, since the variable guards production.

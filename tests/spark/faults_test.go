@@ -102,9 +102,12 @@ func TestAStatementOutlivesItsClient(t *testing.T) {
 	w := newTwins(t, feed.Upsert)
 	w.do(runOf(0)...)
 	_, _ = w.halt(1, "MERGE INTO t AS", syscall.SIGKILL).end()
+	// As an earlier takeover may have left it.
+	w.spark.Call("query", "ALTER TABLE t SET TBLPROPERTIES ('onceload.taken_over' = 'true')")
 	var said strings.Builder
+	// Spark would work out a condition that names no column before the write begins.
 	stray := w.spark.Command(t.Context(), "query",
-		"INSERT INTO t SELECT * FROM (SELECT * FROM t LIMIT 1) WHERE reflect('java.lang.Thread', 'sleep', 180000L) IS NOT NULL")
+		"INSERT INTO t SELECT * FROM (SELECT * FROM t LIMIT 1) WHERE reflect('java.lang.Thread', 'sleep', 90000L + 0 * id) IS NOT NULL")
 	stray.Stderr = &said
 	harness.Must(t, stray.Start())
 	w.overtake()

@@ -63,7 +63,7 @@ var (
 		with    string
 	}{
 		{regexp.MustCompile(`ARRAY_AGG\((\w+)\) WITHIN GROUP \((.*?)\)`), "to_json (list ($1 $2))"},
-		{regexp.MustCompile(`GET\(FILTER\((OBJECT_KEYS\(.*?\)\)), (k -> .*)\), 0\)`), "list_filter (CAST($1 AS JSON[]), $2)[1]"},
+		{regexp.MustCompile(`GET\(FILTER\((OBJECT_KEYS\(.*?\)\)), k -> (.*)\), 0\)`), "list_filter (CAST($1 AS JSON[]), LAMBDA k: $2)[1]"},
 		{regexp.MustCompile(`GET_STAGE_LOCATION\(@[\w."]+\)`), "'" + stageURL + "'"},
 		{regexp.MustCompile(`(?s)TABLE\(information_schema.copy_history\(\s*TABLE_NAME => ('.*?'), .*?\n\s*\)\)`), "(FROM sf.loads WHERE target = $1)"},
 	}

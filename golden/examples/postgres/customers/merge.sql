@@ -122,8 +122,7 @@ placed AS (
   SELECT r.*, f._place FROM customers_typed AS r JOIN onceload_verdicts AS f ON f._file_id = r._file_id
 ),
 winners AS (
-  SELECT *
-  FROM (
+  SELECT * FROM (
     SELECT *, LEAD(2, 1, 1) OVER versions AS _rank, ROW_NUMBER() OVER versions AS _rows -- _rank is 1 if no version follows
     FROM placed
     WHERE _reason IS NULL

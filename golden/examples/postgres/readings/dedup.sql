@@ -68,13 +68,11 @@ SELECT
     WHEN celsius > onceload_to_float('60') THEN 'celsius is above max 60; found: ' || LEFT(celsius_text, 200)
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW readings_dedup AS
-SELECT *
-FROM (
+SELECT * FROM (
   SELECT *, LEAD(2, 1, 1) OVER versions AS _rank, ROW_NUMBER() OVER versions AS _rows -- _rank is 1 if no version follows
   FROM readings_typed
   WHERE _reason IS NULL

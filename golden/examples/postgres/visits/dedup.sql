@@ -47,8 +47,7 @@ SELECT
       THEN 'status holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW visits_plan AS
@@ -159,8 +158,7 @@ counted AS (
   FROM visits_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
 )
-SELECT *
-FROM (
+SELECT * FROM (
   SELECT *, LEAD(2, 1, 1) OVER versions AS _rank, ROW_NUMBER() OVER versions AS _rows -- _rank is 1 if no version follows
   FROM counted
   WHERE _reason IS NULL

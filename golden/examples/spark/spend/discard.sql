@@ -2,21 +2,37 @@
 -- Takes back what a load wrote before it was given up. onceload runs it before any other script.
 
 -- A statement can outlive its client. Delta Lake fails it if its table's properties have changed since it began.
+-- Setting a property to the value that it has is no change, so it is taken off again.
 ALTER TABLE onceload_loads SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_loads UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_drafts SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_drafts UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_draft_rejects SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_draft_rejects UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_files SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_files UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_tables SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_tables UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_markers SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_markers UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE spend SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE spend UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE spend_raw SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE spend_raw UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE spend_rejects SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE spend_rejects UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE spend_partitions SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE spend_partitions UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_spend_verdicts_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_spend_verdicts_kept UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_spend_changes_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_spend_changes_kept UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_spend_tally_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_spend_tally_kept UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_spend_gone_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_spend_gone_kept UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 ALTER TABLE onceload_spend_slices_kept SET TBLPROPERTIES ('onceload.taken_over' = 'true');
+ALTER TABLE onceload_spend_slices_kept UNSET TBLPROPERTIES IF EXISTS ('onceload.taken_over');
 
 MERGE INTO spend_raw AS t
 USING (

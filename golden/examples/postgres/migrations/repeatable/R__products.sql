@@ -74,13 +74,11 @@ SELECT
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
-OFFSET 0 /* or a reader's conditions would parse each value again */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW products_dedup AS
-SELECT *
-FROM (
+SELECT * FROM (
   SELECT *, LEAD(2, 1, 1) OVER versions AS _rank, ROW_NUMBER() OVER versions AS _rows -- _rank is 1 if no version follows
   FROM products_typed
   WHERE _reason IS NULL
