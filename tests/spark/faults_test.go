@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/onceload/onceload/tests/internal/feed"
 	"github.com/onceload/onceload/tests/internal/harness"
@@ -100,19 +101,28 @@ func TestPausedClient(t *testing.T) {
 func TestAStatementOutlivesItsClient(t *testing.T) {
 	t.Parallel()
 	w := newTwins(t, feed.Upsert)
-	w.do(runOf(0)...)
 	_, _ = w.halt(1, "MERGE INTO t AS", syscall.SIGKILL).end()
 	// As an earlier takeover may have left it.
 	w.spark.Call("query", "ALTER TABLE t SET TBLPROPERTIES ('onceload.taken_over' = 'true')")
-	var said strings.Builder
-	// Spark would work out a condition that names no column before the write begins.
-	stray := w.spark.Command(t.Context(), "query",
-		"INSERT INTO t SELECT * FROM (SELECT * FROM t LIMIT 1) WHERE reflect('java.lang.Thread', 'sleep', 90000L + 0 * id) IS NOT NULL")
-	stray.Stderr = &said
-	harness.Must(t, stray.Start())
+	// It has passed its fence, and reads nothing else that another run writes. Its retry then stops at the fence.
+	const sleep = 75 * time.Second
+	stray := w.spark.Command(t.Context(), "query", fmt.Sprintf(`
+		INSERT INTO t (id, _file, _row, _load_id, _loaded_at, _checksum)
+		SELECT 99, holder, 1, 1, renewed_at, '' FROM onceload_lease
+		WHERE CASE WHEN holder = '%s' THEN reflect('java.lang.Thread', 'sleep', %dL) END IS NOT NULL`,
+		w.spark.Rows("onceload_lease", "holder")[0][0], sleep.Milliseconds()))
+	began := time.Now()
+	ended := make(chan error)
+	go func() {
+		err := stray.Run()
+		if err == nil && time.Since(began) < sleep {
+			err = errors.New("it never got past its fence")
+		}
+		ended <- err
+	}()
 	w.overtake()
-	if err := stray.Wait(); err == nil || !strings.Contains(said.String(), "METADATA_CHANGED") {
-		t.Errorf("the stray write ended with %v:\n%s", err, &said)
+	if err := <-ended; err != nil {
+		t.Errorf("the stray write: %v", err)
 	}
 	w.compare("v")
 }
