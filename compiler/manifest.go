@@ -24,22 +24,33 @@ func newManifest(in Input, project table.Project) manifest.Manifest {
 func manifestTable(t *table.Table) manifest.Table {
 	out := manifest.Table{
 		Name: t.Name, Schema: t.Schema, Spec: t.At.File, Description: t.Description, Write: string(t.Write),
-		Key: t.Key, OrderBy: t.OrderBy, Deletes: t.DeleteWhen != nil, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
-		StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests, Withheld: t.Withheld(),
+		Key: t.Key, OrderBy: t.OrderBy, Deletes: t.DeleteWhen != nil || t.TruncateWhen != nil, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
+		CarriesKeys: t.CarriesKeys(), StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests, Withheld: t.Withheld(),
 		Source: manifest.Source{
 			Glob: t.Source.Glob(), Format: t.Source.Format, Layout: t.Source.Layout, Fields: t.Fields(), Needs: t.Needs(),
 			Markers: t.Source.Markers, ReadyFile: t.Source.ReadyFile,
 			FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
+			Partial: t.Updates != "", Keyless: t.SkipWhen != nil || t.TruncateWhen != nil, Fieldless: t.SkipWhen.OnAbsence(),
 			EscapedNulls: t.Source.EscapedNulls(),
 		},
 	}
 	for _, role := range t.Roles()[1:] {
 		out.Objects = append(out.Objects, string(role))
 	}
-	for _, c := range t.Columns {
-		out.Columns = append(out.Columns, manifest.Column{
-			Name: c.Name, Type: fmt.Sprint(c.Type), Required: c.Required, PII: c.PII, Description: c.Description,
-		})
+	out.Columns = manifestColumns(table.Declared(t.Columns))
+	for _, line := range t.Lines() {
+		child := manifest.Child{Name: line.Last().Name, Description: line.Last().Description, Columns: manifestColumns(t.ColumnsOf(line))}
+		for _, c := range child.Columns[:len(t.RowKey())+len(line)] {
+			child.Key = append(child.Key, c.Name)
+		}
+		out.Children = append(out.Children, child)
+	}
+	return out
+}
+
+func manifestColumns(columns []table.Column) (out []manifest.Column) {
+	for _, c := range columns {
+		out = append(out, manifest.Column{Name: c.Name, Type: fmt.Sprint(c.Type), Required: c.Required, PII: c.PII, Description: c.Description})
 	}
 	return out
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -82,9 +83,14 @@ func (a *app) reportFailures(summaries []runner.Summary) {
 }
 
 func printCounts(to io.Writer, summaries []runner.Summary) error {
-	table := console.NewTable(to, "table", "files", "rows", "inserted", "updated", "deleted", "rejected", "duplicate", "late", "unchanged", "held")
+	names := []string{"table", "files", "rows", "inserted", "updated", "deleted", "rejected", "duplicate", "late", "unchanged", "held"}
+	if slices.ContainsFunc(summaries, func(s runner.Summary) bool { return s.Skipped > 0 }) {
+		names = append(names, "skipped")
+	}
+	table := console.NewTable(to, names...)
 	for _, s := range summaries {
-		table.Row(append([]string{s.Table}, numbers(s.Files, s.Rows, s.Inserted, s.Updated, s.Deleted, s.Rejected, s.Duplicate, s.Late, s.Unchanged, s.Held)...)...)
+		counts := numbers(s.Files, s.Rows, s.Inserted, s.Updated, s.Deleted, s.Rejected, s.Duplicate, s.Late, s.Unchanged, s.Held, s.Skipped)
+		table.Row(append([]string{s.Table}, counts...)[:len(names)]...)
 	}
 	return table.Flush()
 }

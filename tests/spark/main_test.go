@@ -62,6 +62,8 @@ func (w twins) compare(columns ...string) {
 	switch spec := w.duck.Read("specs/t.yaml"); {
 	case strings.Contains(spec, "history: true"):
 		selections = append(selections, harness.Selection{Table: "t_history", Columns: append(columns, "_valid_from", "_valid_to")})
+	case strings.Contains(spec, "children"):
+		selections = append(selections, harness.Selection{Table: "t_parts", Columns: []string{"id", "_index", "n", "v"}})
 	case strings.Contains(spec, "deletes: soft"):
 		selections[0].Columns = append(columns, "_deleted")
 	}

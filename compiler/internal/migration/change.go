@@ -82,6 +82,8 @@ type TablePlan struct {
 	Rechecksum bool
 	// Converted and Required hold the tags of columns whose stored values must be checked first.
 	Converted, Required []string
+	// Refilled lists the children that are filled afresh from the table, and CheckedChildren those whose stored elements must fit first.
+	Refilled, CheckedChildren []table.Role
 }
 
 // Name is the table's newest name.
@@ -109,7 +111,10 @@ func Compare(locked, tables []table.Table) []TablePlan {
 		if t.Adopt {
 			verb = "adopt"
 		}
-		text := fmt.Sprintf("%s the table (%s, %d columns)", verb, t.Write, len(t.Columns))
+		text := fmt.Sprintf("%s the table (%s, %d columns)", verb, t.Write, len(table.Declared(t.Columns)))
+		for _, line := range t.Lines() {
+			text += ", with the child table " + line.Last().Name
+		}
 		plans = append(plans, TablePlan{New: t, Changes: []Change{{Text: text, slug: verb + "_" + t.Name, At: t.At}}})
 	}
 	for o := range locked {

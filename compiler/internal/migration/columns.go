@@ -33,7 +33,7 @@ func (p *TablePlan) requiredByPattern(c table.Column) bool {
 
 func (p *TablePlan) compareColumns() {
 	var added, order []string
-	for _, c := range p.New.Columns {
+	for _, c := range table.Declared(p.New.Columns) {
 		if old, ok := byTag(p.Old, c.Tag); ok {
 			order = append(order, old.Name)
 			p.compareColumn(old, c)
@@ -44,7 +44,11 @@ func (p *TablePlan) compareColumns() {
 	}
 	var oldOrder []string
 	for _, old := range p.Old.Columns {
-		if _, ok := byTag(p.New, old.Tag); ok {
+		_, kept := byTag(p.New, old.Tag)
+		if old.Held != "" {
+			p.Replay = p.Replay || !kept && p.New.History
+			continue
+		} else if kept {
 			oldOrder = append(oldOrder, old.Name)
 			continue
 		}
@@ -85,19 +89,22 @@ func (p *TablePlan) addColumn(c table.Column) {
 		p.replay(change)
 		return
 	default:
-		change.Text += "; a replay fills it if earlier files had the field"
+		change.Text += replayMayFill
 	}
 	p.add(change)
 }
 
-const rereadFills = "; replay --reread fills it for files already loaded"
+const (
+	replayMayFill = "; a replay fills it if earlier files had the field"
+	rereadFills   = "; replay --reread fills it for files already loaded"
+)
 
 // notInRaw reports whether the column reads something new that raw keeps only once it is declared.
 func (p *TablePlan) notInRaw(c table.Column) bool {
 	return slices.ContainsFunc(p.New.FieldsOf(c), func(id table.FieldID) bool {
 		isOld := slices.ContainsFunc(p.Old.Fields(), func(f manifest.Field) bool { return table.IDOf(f) == id })
 		wasBytes := slices.ContainsFunc(p.Old.Fields(), func(f manifest.Field) bool { return f.Name == id.Name && f.AsBytes })
-		return !isOld && (id.AsBytes || wasBytes || strings.HasPrefix(id.Name, manifest.Beside))
+		return !isOld && (id.AsBytes || wasBytes || p.New.Source.Records != "" && strings.HasPrefix(id.Name, manifest.Beside))
 	})
 }
 

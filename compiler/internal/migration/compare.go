@@ -1,6 +1,7 @@
 package migration
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ func compareTable(old, t *table.Table) TablePlan {
 	p.compareChecksum()
 	p.compareSource()
 	p.compareSettings()
+	p.compareChildren()
 	for i := range p.Changes {
 		// A rebuild reads every row afresh anyway.
 		p.Changes[i].Replay = p.Changes[i].Replay && !p.Rebuild
@@ -114,33 +116,36 @@ func (p *TablePlan) setting(key string, of func(*table.Table) string) setting {
 	return setting{key, of(p.Old), of(p.New)}
 }
 
-func deleteRule(t *table.Table) string {
-	if t.DeleteWhen == nil {
+func rule(when *table.Condition) string {
+	switch {
+	case when == nil:
 		return ""
+	case when.Present != nil:
+		return strings.Join(when.Fields, " or ") + either(*when.Present, " present", " absent")
 	}
-	if present := t.DeleteWhen.Present; present != nil {
-		return strings.Join(t.DeleteWhen.Fields, " or ") + either(*present, " present", " absent")
-	}
-	values := strings.Split(strings.ToLower(strings.Join(t.DeleteWhen.In, "\x00")), "\x00")
+	values := strings.Split(strings.ToLower(strings.Join(when.In, "\x00")), "\x00")
 	slices.Sort(values)
-	return strings.Join(t.DeleteWhen.Fields, " or ") + " in " + quoted(slices.Compact(values)...)
+	return strings.Join(when.Fields, " or ") + " in " + quoted(slices.Compact(values)...)
+}
+
+// condition passes over a column that it names being renamed.
+func (p *TablePlan) condition(key string, old, now *table.Condition) setting {
+	if old != nil && now != nil && slices.Equal(tags(p.Old, old.Fields), tags(p.New, now.Fields)) {
+		old = &table.Condition{Fields: now.Fields, In: old.In, Present: old.Present}
+	}
+	return setting{key, rule(old), rule(now)}
 }
 
 // comparePattern finds the changes to which rows the table holds.
 func (p *TablePlan) comparePattern() {
-	deletes := p.setting("delete_when", deleteRule)
-	if p.Old.DeleteWhen != nil && p.New.DeleteWhen != nil {
-		renamed := *p.Old.DeleteWhen
-		renamed.Fields = p.New.DeleteWhen.Fields
-		if slices.Equal(tags(p.Old, p.Old.DeleteWhen.Fields), tags(p.New, renamed.Fields)) {
-			deletes.old = deleteRule(&table.Table{DeleteWhen: &renamed})
-		}
-	}
 	for _, s := range []setting{
 		p.setting("write", func(t *table.Table) string { return string(t.Write) }),
 		p.columnList("business_key", false, func(t *table.Table) []string { return t.Key }),
 		p.columnList("order_by", true, func(t *table.Table) []string { return t.OrderBy }),
-		deletes,
+		p.condition("delete_when", p.Old.DeleteWhen, p.New.DeleteWhen),
+		p.condition("truncate_when", p.Old.TruncateWhen, p.New.TruncateWhen),
+		p.condition("skip_when", p.Old.SkipWhen, p.New.SkipWhen),
+		p.setting("updates", func(t *table.Table) string { return cmp.Or(string(t.Updates), "full") }),
 		p.setting("deletes", func(t *table.Table) string { return either(t.SoftDeletes, "soft", "hard") }),
 		p.setting("history", func(t *table.Table) string { return fmt.Sprint(t.History) }),
 		p.setting("snapshot", func(t *table.Table) string { return either(t.FolderSnapshots, "folder", "file") }),
@@ -189,6 +194,7 @@ func (p *TablePlan) compareSource() {
 	old, now := p.Old.Source, p.New.Source
 	for _, s := range []setting{
 		{"source.null_if", quoted(old.NullIf...), quoted(now.NullIf...)},
+		{"source.unchanged_if", quoted(old.UnchangedIf...), quoted(now.UnchangedIf...)},
 		{"source.decimal", quoted(old.Decimal), quoted(now.Decimal)},
 		{"source.thousands", quoted(strings.Split(old.Thousands, "")...), quoted(strings.Split(now.Thousands, "")...)},
 		{"source.timezone", old.Timezone, now.Timezone},

@@ -66,6 +66,7 @@ func Inherit(locked, tables []table.Table) {
 			t.FormerNames = formerNames(identity{old.Name, old.FormerNames}, identity{t.Name, t.FormerNames})
 		}
 		inheritColumns(old.Columns, t.Columns)
+		inheritChildren(old.Lines(), t.Lines())
 		t.RememberReads(&old)
 	}
 }
@@ -82,16 +83,42 @@ func inheritColumns(old, columns []table.Column) {
 			c.FormerNames = formerNames(identity{old[o].Name, old[o].FormerNames}, identity{c.Name, c.FormerNames})
 			continue
 		}
-		first := c.Name
-		if len(c.FormerNames) > 0 {
-			first = c.FormerNames[0]
-		}
-		c.Tag = first
-		for i := 2; used[c.Tag]; i++ {
-			c.Tag = first + "#" + strconv.Itoa(i)
-		}
-		used[c.Tag] = true
+		c.Tag = newTag(identity{c.Name, c.FormerNames}, used)
 	}
+}
+
+func inheritChildren(old, lines []table.Line) {
+	identities := func(lines []table.Line) (ids []identity) {
+		for _, line := range lines {
+			ids = append(ids, identity{line.Last().Name, line.Last().FormerNames})
+		}
+		return ids
+	}
+	used := map[string]bool{}
+	for _, line := range old {
+		used[line.Last().Tag] = true
+	}
+	before, after := identities(old), identities(lines)
+	for n, o := range match(before, after) {
+		child := lines[n].Last()
+		if o < 0 {
+			child.Tag = newTag(after[n], used)
+			inheritColumns(nil, child.Columns)
+			continue
+		}
+		child.Tag, child.FormerNames = old[o].Last().Tag, formerNames(before[o], after[n])
+		inheritColumns(old[o].Last().Columns, child.Columns)
+	}
+}
+
+func newTag(id identity, used map[string]bool) string {
+	first := append(slices.Clone(id.former), id.name)[0]
+	tag := first
+	for i := 2; used[tag]; i++ {
+		tag = first + "#" + strconv.Itoa(i)
+	}
+	used[tag] = true
+	return tag
 }
 
 func formerNames(old, current identity) []string {

@@ -23,6 +23,9 @@ type Alteration struct {
 	NewTables       []StoredTable
 	// Filled lists the raw columns that are filled from rows already loaded.
 	Filled []string
+	// Checked children must suit the stored arrays, and Refilled ones are filled from them.
+	Checked  []ChildFaults
+	Refilled []ChildRows
 }
 
 // Replaced is a table before its rebuild, for finding the purged revisions that it still needs and cannot have again.
@@ -34,7 +37,7 @@ type Replaced struct {
 // replaced leaves out the target of dumps with hard deletes, whose rows name the first snapshot that had them.
 func (m *model) replaced() *Replaced {
 	r := &Replaced{Name: m.name, Partitions: m.partitions}
-	if len(m.partition) == 0 && (!m.Keyed() || m.positions != "") {
+	if len(m.partition) == 0 && (!m.Keyed() || m.positions != "" || m.KeepsTimeline()) {
 		r.Shown = m.shown(true)
 	}
 	return r
@@ -128,7 +131,7 @@ func (a AlteredTable) Untagged() StoredColumns {
 
 // breaksViews reports whether a view that reads the table would be left reading something else.
 func (a AlteredTable) breaksViews() bool {
-	return a.Recreated || len(a.Dropped)+len(a.Retyped) > 0
+	return !a.New.Role.IsChild() && (a.Recreated || len(a.Dropped)+len(a.Retyped) > 0)
 }
 
 // derived reports whether a rebuild can make the table from raw, and nobody else has reason to depend on it.
@@ -172,6 +175,7 @@ func (m *Migration) alter(plan migration.TablePlan) Alteration {
 			a.Tables = append(a.Tables, altered)
 		}
 	}
+	a.alterChildren(plan)
 	return a
 }
 
@@ -202,7 +206,7 @@ func (a *Alteration) checkFit(plan migration.TablePlan, old StoredTable) {
 
 func (a *Alteration) alterTable(plan migration.TablePlan, old, now StoredTable) AlteredTable {
 	out := AlteredTable{Old: old, New: now}
-	if plan.Rebuild && now.Role.ForReaders() {
+	if plan.Rebuild && now.Role.ForReaders() || slices.Contains(plan.Refilled, now.Role) {
 		if !a.now.r.dialect.BoundViews {
 			out.Recreated = true
 			return out

@@ -18,7 +18,7 @@ type Books struct {
 	Stage         Stage
 	// Verdict is the template that judges each file, for which Plan and Dated are.
 	Verdict, Plan            string
-	Dated                    bool
+	Dated, Carries           bool
 	Verdicts, Changes, Tally Work
 	// Slices is set for a table with partitions.
 	Slices *Work
@@ -53,7 +53,7 @@ func (m *model) books() (b Books, err error) {
 	b = Books{
 		Name: m.name, Limit: number(m.MaxRejects), Raw: m.raw, Rejects: m.rejects,
 		JSON: m.Source.Format == manifest.JSON, Headers: m.source().HasHeaders(), Stage: m.r.stageTables(),
-		Verdict: "verdict_all", Plan: m.plan, Dated: m.SnapshotAt != "",
+		Verdict: "verdict_all", Plan: m.plan, Dated: m.SnapshotAt != "", Carries: m.CarriesKeys(),
 		Verdicts: m.verdicts(), Changes: m.changes(), Tally: m.tally(), Slices: m.ifPartitioned(),
 	}
 	switch {

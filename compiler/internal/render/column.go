@@ -99,7 +99,7 @@ func (c *Column) Uncleaned() *Column {
 }
 
 // Mended reports whether the column can hold something other than what was read.
-func (c *Column) Mended() bool { return c.Spec.Default != nil || c.Spec.Blanks }
+func (c *Column) Mended() bool { return c.Spec.Default != nil && !c.Fillable() || c.Spec.Blanks }
 
 // Read names the value as it was read, which the rules are about.
 func (c *Column) Read() string {
@@ -211,7 +211,7 @@ func (c *Column) numberSpelling() *NumberSpelling {
 		return nil
 	}
 	spelling := &NumberSpelling{Pattern: source.NumberPattern(), Thousands: source.Thousands, Decimal: source.Decimal}
-	isBeside := func(path string) bool { return strings.HasPrefix(path, manifest.Beside) }
+	isBeside := func(path string) bool { return strings.HasPrefix(path, manifest.Beside) || path == table.Itself }
 	switch {
 	case source.Decimal == ".":
 	case source.Format.StoresNumbers(), source.Format == manifest.JSON && slices.ContainsFunc(c.Paths(), isBeside):

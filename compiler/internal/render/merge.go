@@ -17,9 +17,12 @@ func (p *pipeline) mergeScript() *script {
 
 	s.add(forClients, "decide", nil)
 	p.weighFiles(s)
-	if p.Keyed() {
+	switch {
+	case p.KeepsTimeline():
+		p.decideTimeline(s)
+	case p.Keyed():
 		p.decideKeys(s)
-	} else {
+	default:
 		s.add(plan.Decide, "compare_files", p.files())
 	}
 	s.keep(plan.Count, "count_load", p.books)
@@ -33,6 +36,9 @@ func (p *pipeline) mergeScript() *script {
 		p.applyKeys(s)
 	} else {
 		s.add(plan.Apply, "write_files", p.files())
+	}
+	for _, line := range p.Lines() {
+		s.add(plan.Apply, "write_child", p.childWriting(line))
 	}
 	if len(p.partition) > 0 {
 		s.add(plan.Apply, "write_slices", p.slicing())
@@ -66,6 +72,9 @@ func (p *pipeline) weighFiles(s *script) {
 }
 
 func (p *pipeline) decideKeys(s *script) {
+	if p.CarriesKeys() {
+		s.add(plan.Decide, "find_silences", p.carrying())
+	}
 	if p.positions != "" {
 		s.add(plan.Decide, "compare_versions", p.comparison())
 	} else {
@@ -95,15 +104,19 @@ func (p *pipeline) decideKeys(s *script) {
 	} else {
 		s.add(plan.Decide, "find_versions", p.versioning())
 	}
+	p.findIntervals(s, pieces, p.versioning())
+}
+
+func (p *pipeline) findIntervals(s *script, pieces string, versions Versioning) {
 	intervals := p.intervalsOf()
 	var err error
-	intervals.Pieces, err = p.r.set.Include(pieces, p.versioning())
+	intervals.Pieces, err = p.r.set.Include(pieces, versions)
 	s.err = errors.Join(s.err, err)
 	s.add(plan.Decide, "find_intervals", intervals)
 }
 
 func (p *pipeline) applyKeys(s *script) {
-	s.add(plan.Apply, "write_keys", Writing{p.target, p.key, p.values(), p.lineage, p.insertion(), p.changes()})
+	s.add(plan.Apply, "write_keys", Writing{p.target, p.key, p.values(), p.lineage, p.insertion(), p.changes(), p.SoftDeletes && p.KeepsTimeline()})
 	if p.positions != "" {
 		same, err := p.r.same(p.key, "t", "s")
 		if s.err = errors.Join(s.err, err); p.splitsDeletes() {
@@ -111,10 +124,13 @@ func (p *pipeline) applyKeys(s *script) {
 		}
 		s.add(plan.Apply, "write_positions", Remembering{p.positions, same, p.losesFiles(), p.remembered(), p.deletes(), p.changes(), p.verdicts()})
 	}
-	if p.SoftDeletes {
+	switch {
+	case p.KeepsTimeline():
+		s.add(plan.Apply, "write_timeline", p.timeline())
+	case p.SoftDeletes:
 		s.add(plan.Apply, "write_flips", p.flipping())
 	}
-	if p.versions != "" {
+	if p.versions != "" && !p.KeepsTimeline() {
 		s.add(plan.Apply, "write_versions", p.versioning())
 	}
 	if p.History {

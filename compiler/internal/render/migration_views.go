@@ -65,6 +65,7 @@ func (m *Migration) makeViews(spec *table.Table, views []View) {
 
 // onlyAppends reports whether the masked view keeps its columns and at most gains more at the end.
 func onlyAppends(old, now *table.Table) bool {
-	return old.Lineage == now.Lineage && len(old.Columns) <= len(now.Columns) &&
-		slices.EqualFunc(old.Columns, now.Columns[:len(old.Columns)], func(a, b table.Column) bool { return a.Name == b.Name })
+	before, after := table.Declared(old.Columns), table.Declared(now.Columns)
+	return old.Lineage == now.Lineage && len(before) <= len(after) &&
+		slices.EqualFunc(before, after[:len(before)], func(a, b table.Column) bool { return a.Name == b.Name })
 }

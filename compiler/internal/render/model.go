@@ -24,6 +24,8 @@ type model struct {
 	lineage    Lineage
 	fields     Fields
 	changeFeed bool
+	// prefix stands before the names of a child's columns in reasons.
+	prefix string
 }
 
 // Lineage is the quoted names of the target's lineage fields.
@@ -41,7 +43,7 @@ func (r *Renderer) schemaOf(spec *table.Table, role table.Role) string {
 }
 
 func (r *Renderer) nameOf(spec *table.Table, role table.Role) string {
-	return r.dialect.Qualify(r.schemaOf(spec, role), spec.Name+string(role))
+	return r.dialect.Qualify(r.schemaOf(spec, role), spec.NameOf(role))
 }
 
 func (r *Renderer) model(spec *table.Table) *model {
@@ -87,6 +89,10 @@ func (m *model) named(names []string) Columns {
 
 func (m *model) inKey(c *Column) bool { return slices.Contains(m.key, c) }
 
+func (m *model) declared() Columns {
+	return m.columns.without(func(c *Column) bool { return c.Spec.Held != "" })
+}
+
 // values lists the columns outside the key.
 func (m *model) values() Columns { return m.columns.without(m.inKey) }
 
@@ -111,7 +117,7 @@ func (m *model) fromPaths() Columns {
 // validFrom is the column that dates the history.
 func (m *model) validFrom() *Column { return m.column(m.ValidFrom().Name) }
 
-func (m *model) deletes() bool { return m.DeleteWhen != nil }
+func (m *model) deletes() bool { return m.DeleteWhen != nil || m.TruncateWhen != nil }
 
 // splitsDeletes reports whether a key's newest delete and newest live version each have their own winner.
 func (m *model) splitsDeletes() bool { return m.deletes() && m.SoftDeletes }
@@ -120,8 +126,10 @@ func (m *model) splitsDeletes() bool { return m.deletes() && m.SoftDeletes }
 func (m *model) weighsEarlierFiles() bool { return m.Planned() || !m.Keyed() }
 
 // tracksTouched reports whether flags or history are worked out for only some keys. A dump speaks of all.
-func (m *model) tracksTouched() bool { return (m.SoftDeletes || m.History) && !m.FullDumps() }
+func (m *model) tracksTouched() bool {
+	return (m.SoftDeletes || m.History || m.KeepsTimeline()) && !m.FullDumps()
+}
 
 func (m *model) source() manifest.Source {
-	return manifest.Source{Format: m.Source.Format, Layout: m.Source.Layout, Needs: m.Needs(), FailOnMissingField: m.FailOnMissingField}
+	return manifest.Source{Format: m.Source.Format, Layout: m.Source.Layout, Needs: m.Needs(), Partial: m.Updates != "", FailOnMissingField: m.FailOnMissingField}
 }

@@ -15,6 +15,7 @@ type Comparison struct {
 	Changes, Verdicts                Work
 	StoredFile, RememberedFile       FileOf
 	LosesFiles                       string
+	Carrying                         *Carrying
 }
 
 // FileOf is the verdict, as Alias, on the file that Row came from. Unless Joined, it is looked up in a list.
@@ -32,7 +33,7 @@ func (m *model) comparison() Comparison {
 		Name: m.name, Dedup: m.dedup, Target: m.target, Positions: m.positions, Key: m.key, Values: m.values(), Lineage: m.lineage,
 		Winner: m.position("w.", "w.", plain), Remembered: m.position("p.", "pf.", plain), Stored: m.position("t.", "tf.", m.lineage),
 		Soft: m.SoftDeletes, SplitsDeletes: m.splitsDeletes(), HardDeletes: m.deletes() && !m.SoftDeletes,
-		Changes: m.changes(), Verdicts: m.verdicts(), LosesFiles: m.losesFiles(),
+		Changes: m.changes(), Verdicts: m.verdicts(), LosesFiles: m.losesFiles(), Carrying: m.carrying(),
 		StoredFile: FileOf{"tf", "t", m.lineage, m.verdicts(), joined}, RememberedFile: FileOf{"pf", "p", plain, m.verdicts(), joined},
 	}
 }
@@ -71,6 +72,8 @@ type Writing struct {
 	Lineage     Lineage
 	Insert      Insertion
 	Changes     Work
+	// SetsDeleted means that an update also sets _deleted.
+	SetsDeleted bool
 }
 
 // Remembering keeps the positions. SameVersion pairs one with the change that replaces it.
@@ -105,13 +108,14 @@ type Flipping struct {
 	Planned, Dumps, Deletes         bool
 	Flips, Tally, Changes, Verdicts Work
 	Touched                         *Work
+	Carrying                        *Carrying
 }
 
 func (m *model) flipping() Flipping {
 	return Flipping{
 		Target: m.target, Positions: m.positions, Key: m.key, Columns: m.remembered(), Lineage: m.lineage, Ranking: m.ranking("", ""),
 		Planned: m.Planned(), Dumps: m.FullDumps(), Deletes: m.deletes(),
-		Flips: m.flips(), Tally: m.tally(), Changes: m.changes(), Verdicts: m.verdicts(), Touched: m.ifTouched(),
+		Flips: m.flips(), Tally: m.tally(), Changes: m.changes(), Verdicts: m.verdicts(), Touched: m.ifTouched(), Carrying: m.carrying(),
 	}
 }
 
@@ -124,13 +128,14 @@ type Versioning struct {
 	Ranking                       Ranking
 	Deletes, Folders              bool
 	Candidates, Touched, Verdicts Work
+	Carrying                      *Carrying
 }
 
 func (m *model) versioning() Versioning {
 	v := Versioning{
 		Typed: m.typed, Versions: m.versions, History: m.history, Key: m.key, Columns: m.columns, ValidFrom: m.validFrom(), Lineage: m.lineage,
 		Ranking: m.ranking("placed", valid, "_place"), Deletes: m.deletes(), Folders: m.FolderSnapshots,
-		Candidates: m.candidates(), Touched: m.touched(), Verdicts: m.verdicts(),
+		Candidates: m.candidates(), Touched: m.touched(), Verdicts: m.verdicts(), Carrying: m.carrying(),
 	}
 	if !m.FullDumps() {
 		v.Ranking = m.ranking("", "", v.ValidFrom.Name, "_state = 'lost'")

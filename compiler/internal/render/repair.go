@@ -19,7 +19,7 @@ func (p *pipeline) replayScript() *script {
 	p.recordPaths(s, plan.Reopen, "status = 'pending'")
 	s.repeat(p.copy.only(plan.Check))
 	if p.positions != "" {
-		s.add(plan.Recheck, "displaced_guard", PurgeGuard{p.name, p.shown(false)})
+		s.add(plan.Recheck, "displaced_guard", PurgeGuard{Name: p.name, Shown: p.shown(false)})
 	}
 	// Under any lower limit, a file with no valid row has failed by now.
 	if p.Write == table.Overwrite && !p.AllowEmpty && p.MaxRejects >= 100 {
@@ -54,8 +54,10 @@ func (p *pipeline) unloadScript() *script {
 	switch {
 	case p.FullDumps() && (p.SoftDeletes || p.History):
 		s.add(plan.Withdraw, "unload_guard", PurgeGuard{Name: p.name})
+	case p.KeepsTimeline() && !p.History:
+		s.add(plan.Withdraw, "unload_guard", PurgeGuard{Name: p.name, OnlyPurged: true})
 	case p.positions != "":
-		s.add(plan.Withdraw, "unload_guard", PurgeGuard{p.name, p.shown(false)})
+		s.add(plan.Withdraw, "unload_guard", PurgeGuard{Name: p.name, Shown: p.shown(false)})
 	}
 	s.keep(plan.Withdraw, "withdraw_files", p.books)
 	s.keep(forClients, "close_copy", p.books)
@@ -67,6 +69,8 @@ func (p *pipeline) unloadScript() *script {
 type PurgeGuard struct {
 	Name  string
 	Shown *Shown
+	// OnlyPurged means that a file displaces nothing until it is purged itself.
+	OnlyPurged bool
 }
 
 // Shown finds the files that a table shows anything of.
@@ -86,18 +90,24 @@ type Purging struct {
 	Name, Raw, Rejects, SparedBy string
 	Retention                    *int64
 	Expired                      Work
+	// OnlyFlawed spares them only if they have bad rows.
+	OnlyFlawed bool
 }
 
 func (p *pipeline) purgeScript() *script {
-	s, v := p.script("purge.sql"), Purging{p.name, p.raw, p.rejects, "", p.Retention, p.books.Stage.Expired}
+	s, v := p.script("purge.sql"), Purging{p.name, p.raw, p.rejects, "", p.Retention, p.books.Stage.Expired, false}
 	if p.FullDumps() && (p.FolderSnapshots || len(p.partition) > 0) {
 		v.SparedBy = p.plan
+	} else if p.CarriesKeys() {
+		v.SparedBy, v.OnlyFlawed = p.plan, true
 	}
 	s.add(forClients, "make_views", p.books)
 	p.begin(s, v.Expired)
 	s.add(plan.Expire, "expire", v)
 	s.add(plan.Expire, "count_expired", v)
-	s.add(plan.Purge, "purge", v)
+	if s.add(plan.Purge, "purge", v); p.KeepsTimeline() && !p.History {
+		s.add(plan.Purge, "prune_timeline", p.timeline())
+	}
 	s.add(forClients, "commit", nil)
 	return s
 }
@@ -128,6 +138,7 @@ type Verifying struct {
 	Key                    Columns
 	Whole, Stored, Implied []RowStates
 	Flips                  *Work
+	Children               []ChildRows
 }
 
 // RowStates reads Rows for comparing. Those of a history have ValidFrom.
@@ -136,6 +147,7 @@ type RowStates struct {
 	Key, Checksum Columns
 	Lineage       Lineage
 	ValidFrom     *Column
+	Soft          bool
 }
 
 func (p *pipeline) verifyScript() *script {
@@ -145,10 +157,11 @@ func (p *pipeline) verifyScript() *script {
 		s.err = errors.Join(s.err, err)
 		return rows
 	}
+	flagged := p.SoftDeletes && p.KeepsTimeline()
 	add := func(validFrom *Column, whole, stored, implied string) {
-		v.Whole = append(v.Whole, RowStates{whole, p.key, p.checksum, p.lineage, validFrom})
-		v.Stored = append(v.Stored, RowStates{stored, p.key, p.checksum, p.lineage, validFrom})
-		v.Implied = append(v.Implied, RowStates{implied, p.key, p.checksum, plain, validFrom})
+		v.Whole = append(v.Whole, RowStates{whole, p.key, p.checksum, p.lineage, validFrom, flagged})
+		v.Stored = append(v.Stored, RowStates{stored, p.key, p.checksum, p.lineage, validFrom, flagged})
+		v.Implied = append(v.Implied, RowStates{implied, p.key, p.checksum, plain, validFrom, flagged})
 	}
 	if p.Keyed() {
 		add(nil, p.target, subquery("replaced_keys", p.comparison()), subquery("written_keys", p.comparison()))
@@ -158,8 +171,11 @@ func (p *pipeline) verifyScript() *script {
 	if p.History {
 		add(p.validFrom(), p.history, subquery("replaced_intervals", p.intervalsOf()), p.intervals().String())
 	}
-	if p.SoftDeletes {
+	if p.SoftDeletes && !flagged {
 		v.Flips = new(p.flips())
+	}
+	for _, line := range p.Lines() {
+		v.Children = append(v.Children, p.childRows(line))
 	}
 	s.add(plan.Inspect, "inspect", v)
 	s.add(plan.Findings, "findings", v)

@@ -35,7 +35,8 @@ func (c *Column) MayBeGrouped() bool {
 func (c *Column) Placeholder() bool {
 	spec := c.m.Table
 	events := c.m.changeFeed || spec.Source.Format.Nests() && spec.Keyed()
-	return events && len(c.Fields) > 0 && (c.Type.Kind == table.String || c.Type.Kind == table.JSON)
+	takenForUnchanged := c.Fillable() && len(spec.Source.UnchangedIf) == 0
+	return events && !takenForUnchanged && len(c.Fields) > 0 && slices.Contains([]table.Kind{table.String, table.JSON, table.Binary}, c.Type.Kind)
 }
 
 // MayBeBase64 reports whether quoted digits could be the bytes of a number rather than the number.
@@ -101,7 +102,12 @@ func (c *Column) Limits() (string, error) {
 }
 
 // Reason is the text that a row is quarantined with.
-func (c *Column) Reason(rule string) string { return c.m.r.dialect.Literal(c.Spec.Name + " " + rule) }
+func (c *Column) Reason(rule string) string {
+	if c.Spec.Held != "" {
+		return c.m.r.dialect.Literal(c.Spec.From[0] + " " + rule)
+	}
+	return c.m.r.dialect.Literal(c.m.prefix + c.Spec.Name + " " + rule)
+}
 
 // shownLength is how much of a bad value a reason shows.
 const shownLength = 200
@@ -116,8 +122,8 @@ func (c *Column) ReasonWithValue(rule string) string {
 
 // showsPII also covers a column that reads the same field as a personal one, or an object around it.
 func (m *model) showsPII(c *Column) bool {
-	return slices.ContainsFunc(m.columns, func(other *Column) bool {
-		return other.Spec.PII && (other == c || slices.ContainsFunc(c.Paths(), func(path string) bool {
+	return len(m.Children) > 0 && slices.Contains(m.Withheld(), c.Spec.Name) || slices.ContainsFunc(m.columns, func(other *Column) bool {
+		return other.Spec.PII && other.Spec.Held == "" && (other == c || slices.ContainsFunc(c.Paths(), func(path string) bool {
 			return slices.ContainsFunc(other.Paths(), func(p string) bool { return p == path || strings.HasPrefix(p, path+".") })
 		}))
 	})

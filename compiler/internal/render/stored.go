@@ -84,7 +84,7 @@ func (m *model) stored() []StoredTable {
 
 func (r *Renderer) storedTable(spec *table.Table, s table.Stored) StoredTable {
 	out := StoredTable{
-		Role: s.Role, Name: r.nameOf(spec, s.Role), Schema: r.schemaOf(spec, s.Role), Bare: spec.Name + string(s.Role),
+		Role: s.Role, Name: r.nameOf(spec, s.Role), Schema: r.schemaOf(spec, s.Role), Bare: spec.NameOf(s.Role),
 		Comment: s.Comment,
 	}
 	out.Columns = r.storedColumns(out.Name, s.Columns)
@@ -117,6 +117,9 @@ func (r *Renderer) storedColumns(tableName string, columns []table.StoredColumn)
 
 func (r *Renderer) index(spec *table.Table, on StoredTable, index table.Index) Index {
 	name := spec.Name + index.Suffix
+	if on.Role.IsChild() {
+		name = on.Bare + index.Suffix
+	}
 	out := Index{
 		Table: on.Name, Name: r.dialect.Quote(name), Qualified: r.dialect.Qualify(on.Schema, name), suffix: index.Suffix,
 		Columns: r.storedColumns(on.Name, index.Columns), NullSafe: index.NullSafe,

@@ -134,7 +134,7 @@ func (p *pipeline) copyScript() *script {
 	s.add(p.ifStaged(plan.Rows), "copy_rows", p.reader)
 	s.keep(plan.Draft, "draft_files", p.books)
 	p.recordPaths(s, plan.Draft, "old_status IS NULL")
-	s.add(plan.Check, "check", Check{p.books, p.typed, p.partitions, p.partition})
+	s.add(plan.Check, "check", Check{p.books, p.typed, p.partitions, p.partition, p.SkipWhen != nil})
 	s.add(forClients, "commit", nil)
 	return s
 }
@@ -159,6 +159,7 @@ type Check struct {
 	Books             Books
 	Typed, Partitions string
 	Partition         Columns
+	Skips             bool
 }
 
 // Paths records what the paths of some Files say.

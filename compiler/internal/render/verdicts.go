@@ -3,7 +3,7 @@ package render
 // PlanView says which files count. Verdicts is its CTEs.
 type PlanView struct {
 	View, Verdicts string
-	Dated          bool
+	Dated, Carries bool
 }
 
 func (m *model) planVerdicts() (string, error) {
@@ -36,6 +36,8 @@ type SnapshotPlan struct {
 	Beneath string
 	// ReadsAll and ReadsFolders say which files that are merged already a change reads again.
 	ReadsAll, ReadsFolders bool
+	// Carries means that a snapshot with bad rows builds on those before it.
+	Carries bool
 }
 
 // Shrinks is the condition that a snapshot of this size is too small.
@@ -50,7 +52,7 @@ func (m *model) snapshotPlan() SnapshotPlan {
 		Folders: m.FolderSnapshots, AllowEmpty: m.AllowEmpty, Soft: m.SoftDeletes, History: m.History, Recursive: m.MaxShrink < 100,
 		ReadsAll: m.Keyed() && partitioned,
 		// Soft deletes alone go by positions, which need no whole snapshot.
-		ReadsFolders: m.Keyed() && !partitioned && m.FolderSnapshots && (m.History || !m.SoftDeletes),
+		ReadsFolders: m.Keyed() && !partitioned && m.FolderSnapshots && (m.History || !m.SoftDeletes || m.CarriesKeys()), Carries: m.CarriesKeys(),
 	}
 	if m.SnapshotAt != "" {
 		p.SnapshotAt = m.column(m.SnapshotAt)
@@ -66,7 +68,11 @@ func (m *model) snapshotPlan() SnapshotPlan {
 	if !p.Recursive {
 		guard = "any_size"
 	}
-	p.Parts = append(p.Parts, guard, unit+"_parts", last, "snapshot_judged", "snapshot_reads")
+	p.Parts = append(p.Parts, guard, unit+"_parts", last)
+	if p.Carries {
+		p.Parts = append(p.Parts, "snapshot_runs")
+	}
+	p.Parts = append(p.Parts, "snapshot_judged", "snapshot_reads")
 	switch {
 	case !m.FolderSnapshots:
 	case partitioned:

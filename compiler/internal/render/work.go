@@ -161,20 +161,23 @@ func (m *model) verdicts() Work {
 	return m.work("verdicts", r.integers("_file_id"), m.origins(), r.texts("_old_status", "_status"), r.flags("_read"),
 		only(m.weighsEarlierFiles(), slices.Concat(r.texts("_note"), r.integers("_counted_rows"))),
 		only(m.Planned(), slices.Concat(r.integers("_old_file_id"), r.flags("_checked", "_purged"), dated, r.integers("_place"), r.flags("_current"))),
-		r.flags("_kept", "_lost")).derivedIf(!m.weighsEarlierFiles())
+		only(m.CarriesKeys(), r.flags("_part")), r.flags("_kept", "_lost")).derivedIf(!m.weighsEarlierFiles())
 }
 
 func (m *model) tally() Work {
 	w := m.work("tally", m.r.texts("_action"), m.r.integers("counted", "beaten"))
 	w.Joined = false
-	return w.derivedIf(m.Keyed() && !m.SoftDeletes && len(m.partition) == 0)
+	return w.derivedIf(m.Keyed() && !m.SoftDeletes && !m.KeepsTimeline() && len(m.partition) == 0)
 }
 
-// changes starts with the columns of the dedup view.
+// changes starts with the columns of the dedup view, unless it comes from a timeline.
 func (m *model) changes() Work {
 	r := m.r
+	if m.KeepsTimeline() {
+		return m.work("changes", m.columns.work(), m.version(), r.integers("_rows"), r.flags("_deleted"), r.texts("_action", "_state"))
+	}
 	return m.work("changes", m.columns.work(), only(m.deletes(), r.flags("_is_delete")),
-		r.integers("_file_id"), m.origins(), r.integers("_row"), r.texts("_checksum", "_reason"),
+		r.integers("_file_id"), m.origins(), r.integers("_row"), r.texts("_checksum"), only(m.CarriesKeys(), r.texts("_note")), r.texts("_reason"),
 		only(m.Planned(), slices.Concat(r.integers("_place"), r.flags("_current"))),
 		only(m.Keyed(), slices.Concat(r.integers("_rank", "_rows"), only(m.SoftDeletes, r.flags("_deleted")), r.texts("_action"))))
 }
@@ -196,6 +199,9 @@ func (m *model) version() WorkColumns {
 }
 
 func (m *model) candidates() Work {
+	if m.KeepsTimeline() {
+		return m.work("candidates", m.columns.work(), m.r.paths("_file"), m.r.integers("_row", "_load_id"), m.flags())
+	}
 	return m.work("candidates", m.columns.work(), m.version(), m.r.flags("_is_delete"), m.r.texts("_state", "_action"))
 }
 
@@ -217,8 +223,11 @@ func (m *model) mergeWork() Works {
 	}
 	add(!m.Keyed(), m.gone)
 	add(len(m.partition) > 0, m.slices)
+	add(m.CarriesKeys(), m.snapshots)
+	add(m.CarriesKeys(), m.silences)
 	add(m.tracksTouched(), m.touched)
-	add(m.SoftDeletes, m.flips)
+	add(m.SoftDeletes && !m.KeepsTimeline(), m.flips)
+	add(m.KeepsTimeline(), m.filled)
 	add(m.versions != "", m.candidates)
 	add(m.History, m.intervals)
 	add(m.History, m.outdated)

@@ -20,6 +20,9 @@ type draft struct {
 	table    table.Table
 	// root is the place for what the spec lacks.
 	root *node
+	// childNames lists the children at every depth. depth is set in the draft of a child's elements.
+	childNames []childKeys
+	depth      int
 }
 
 func readSpec(f File, s *settings) *draft {
@@ -71,14 +74,14 @@ func (d *draft) build() {
 	d.buildOptions()
 	d.buildColumnLists()
 	d.checkDeciders()
+	d.buildUpdates()
+	d.buildChildren()
 	d.buildTests()
 }
 
 func (d *draft) buildOptions() {
 	t := &d.table
-	if d.deleteWhen.ok() {
-		d.buildDeleteWhen(d.deleteWhen.v)
-	}
+	t.DeleteWhen, t.SkipWhen, t.TruncateWhen = d.condition(d.deleteWhen), d.condition(d.skipWhen), d.condition(d.truncateWhen)
 	t.SoftDeletes, t.History, t.Adopt = d.deletes.v == "soft", d.history.v, d.adopt.v
 	t.FolderSnapshots, t.AllowEmpty = d.snapshot.v == "folder", d.allowEmpty.v
 	t.MaxRejects = d.maxRejects.or(defaultPercentage)
@@ -87,19 +90,6 @@ func (d *draft) buildOptions() {
 	}
 	t.FailOnNewField = d.onNew.v == "fail"
 	t.FailOnMissingField = d.onGap.v == "fail" || !d.onGap.given() && t.Source.Format != manifest.JSON
-}
-
-func (d *draft) buildDeleteWhen(when deleteKeys) {
-	d.checkFields(slices.DeleteFunc(slices.Clone(when.field.v), func(name opt[string]) bool { return d.column(name.v) != nil }))
-	d.table.DeleteWhen = &table.DeleteWhen{Fields: values(when.field), In: values(when.in)}
-	switch {
-	case when.in.given() && when.present.given():
-		d.conflict(when.present.key, "delete_when has one test, and this has both in and present", "keep one of them")
-	case when.present.given():
-		d.table.DeleteWhen.Present = &when.present.v
-	case !when.in.given():
-		d.missing(d.deleteWhen.at, "in", problemf(codeMissingKey, `delete_when needs "in" or "present"`).fixf("add a line such as in: [d]"))
-	}
 }
 
 func (d *draft) buildLineage() {

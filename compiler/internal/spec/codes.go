@@ -43,6 +43,7 @@ const (
 	codeLandingInPath   code = "landing-in-path"
 	codeShortRetention  code = "short-retention"
 	codeBeforeImage     code = "before-image"
+	codeBadRowDeletes   code = "bad-row-deletes"
 )
 
 var (
@@ -55,6 +56,6 @@ var (
 	warningCodes = []code{
 		codeFloatKey, codeNoOrder, codeArrivalOrder, codeTextOrder, codeOrderInKey, codeOrderMarkers,
 		codePartialChecksum, codeAmbiguousFormat, codeUnusedTimezone, codeFormatMismatch, codeLandingInPath,
-		codeShortRetention, codeBeforeImage,
+		codeShortRetention, codeBeforeImage, codeBadRowDeletes,
 	}
 )

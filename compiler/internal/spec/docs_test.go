@@ -29,15 +29,16 @@ func rowsUnder(reference, heading string) [][]string {
 func TestReferenceHasEveryKey(t *testing.T) {
 	reference := readReference(t)
 	for heading, keys := range map[string][]key{
-		"Settings":      new(settingsKeys).keys(),
-		"`snowflake`":   new(snowflakeKeys).keys(),
-		"`databricks`":  new(databricksKeys).keys(),
-		"Table":         new(specKeys).keys(),
-		"`source`":      new(sourceKeys).keys(),
-		"`columns`":     new(columnKeys).keys(),
-		"`lineage`":     new(lineageKeys).keys(),
-		"`delete_when`": new(deleteKeys).keys(),
-		"`tests`":       new(testKeys).keys(),
+		"Settings":     new(settingsKeys).keys(),
+		"`snowflake`":  new(snowflakeKeys).keys(),
+		"`databricks`": new(databricksKeys).keys(),
+		"Table":        new(specKeys).keys(),
+		"`source`":     new(sourceKeys).keys(),
+		"`columns`":    new(columnKeys).keys(),
+		"`lineage`":    new(lineageKeys).keys(),
+		"Conditions":   new(conditionKeys).keys(),
+		"`children`":   new(childKeys).keys(nil),
+		"`tests`":      new(testKeys).keys(),
 	} {
 		var got, want strings.Builder
 		for _, row := range rowsUnder(reference, heading) {

@@ -37,6 +37,38 @@ var givenFiles = shape[[]opt[manifest.TestFile]]{
 	},
 }
 
+// childRows maps the names of children to their expected rows.
+var childRows = shape[[]opt[manifest.TestFile]]{
+	schema: func() *jsonschema.Schema {
+		return &jsonschema.Schema{Type: "object", AdditionalProperties: prose.schema()}
+	},
+	read: func(r *reader, n *node, into *[]opt[manifest.TestFile]) bool {
+		if n.kind != mapNode {
+			return r.fail(n, wrongShape(n, "each child's rows after its name").fixf("write a line such as order_items: | and indent the CSV below it"))
+		}
+		for _, p := range n.pairs {
+			var rows opt[string]
+			prose.readInto(r, p.key, p.value, &rows)
+			*into = append(*into, opt[manifest.TestFile]{v: manifest.TestFile{Path: p.key.text, Content: rows.v}, key: p.key, at: p.value, bad: rows.bad})
+		}
+		return true
+	},
+}
+
+func (d *draft) expectedChildren(written opt[[]opt[manifest.TestFile]]) (expected []manifest.TestRows) {
+	var names []string
+	for _, child := range d.childNames {
+		names = append(names, child.name.v)
+	}
+	for _, rows := range written.v {
+		if !slices.Contains(names, rows.v.Path) {
+			d.fail(rows.key, problemf(codeTest, "%s is not a child of this table", quoted(rows.v.Path)).fixf("%s", suggestion(rows.v.Path, names)))
+		}
+		expected = append(expected, manifest.TestRows{Table: rows.v.Path, Expect: rows.v.Content})
+	}
+	return expected
+}
+
 func (d *draft) buildTests() {
 	var names words
 	for _, test := range values(d.tests) {
@@ -50,7 +82,9 @@ func (d *draft) buildTests() {
 		if test.expect.ok() {
 			d.checkExpected(test.expect)
 		}
-		d.table.Tests = append(d.table.Tests, manifest.Test{Name: test.name.v, Given: values(test.given), Expect: test.expect.v, Rejects: test.rejects.v})
+		d.table.Tests = append(d.table.Tests, manifest.Test{
+			Name: test.name.v, Given: values(test.given), Expect: test.expect.v, Children: d.expectedChildren(test.children), Rejects: test.rejects.v,
+		})
 	}
 	d.refuseRepeats(names)
 }

@@ -12,9 +12,12 @@ var (
 	specShape     = block("a spec", (*specKeys).keys)
 	sourceShape   = block("source", (*sourceKeys).keys).merging()
 	lineageShape  = block("lineage", (*lineageKeys).keys).merging()
-	deleteShape   = block("delete_when", (*deleteKeys).keys)
+	deleteShape   = block("delete_when", (*conditionKeys).keys)
+	skipShape     = block("skip_when", (*conditionKeys).keys)
+	truncateShape = block("truncate_when", (*conditionKeys).keys)
 	testsShape    = listOf(block("a test", (*testKeys).keys)).orBlank()
 	columnsShape  = columnList(block("a column", (*columnKeys).keys))
+	childrenShape = childList(1)
 	columnNames   = listOf(reference)
 	someColumns   = someOf(reference)
 	formerNames   = listOf(formerName)
@@ -34,6 +37,7 @@ var (
 	packing     = oneOf([]manifest.Compression{manifest.Gzip, manifest.Zstd, manifest.Bzip2, manifest.XZ, manifest.Zip, manifest.Unpacked}, manifest.CompressionsByExtension)
 	shortRows   = oneOf([]string{"quarantine", "pad"}, map[string]string{"fill": "pad", "reject": "quarantine"})
 	onInvalid   = oneOf([]string{"quarantine", "blank"}, map[string]string{"nullify": "blank", "ignore": "blank", "coerce": "blank", "reject": "quarantine"})
+	updatesMode = oneOf([]table.Updates{fullUpdates, table.Partial, table.IgnoreNulls}, map[string]table.Updates{"patch": table.Partial, "coalesce": table.IgnoreNulls})
 	deletesMode = oneOf([]string{"hard", "soft"}, nil)
 	snapshotOf  = oneOf([]string{"file", "folder"}, map[string]string{"directory": "folder", "dir": "folder"})
 	driftAction = oneOf([]string{"warn", "fail"}, map[string]string{"error": "fail", "ignore": "warn", "warning": "warn"})
@@ -44,11 +48,13 @@ type specKeys struct {
 	name, description, schema                   opt[string]
 	source                                      opt[sourceKeys]
 	columns                                     opt[[]opt[columnKeys]]
+	children                                    opt[[]opt[childKeys]]
 	write                                       opt[table.Write]
 	key, orderBy, checksum                      words
 	partitionBy, clusterBy, renamedFrom         words
 	lineage                                     opt[lineageKeys]
-	deleteWhen                                  opt[deleteKeys]
+	deleteWhen, skipWhen, truncateWhen          opt[conditionKeys]
+	updates                                     opt[table.Updates]
 	deletes, snapshot, snapshotAt, onNew, onGap opt[string]
 	history, allowEmpty, adopt                  opt[bool]
 	maxShrink, maxRejects                       opt[float64]
@@ -62,6 +68,7 @@ func (s *specKeys) keys() []key {
 		define("table", &s.name, &tableName, "The table's name.").required("orders").alias("name table_name target model"),
 		define("description", &s.description, &prose, "What one row is. Stored as the table's comment.").alias("comment desc doc"),
 		define("columns", &s.columns, &columnsShape, "The table's columns, in order.").required("[{name: id, type: integer}]").alias("fields cols"),
+		define("children", &s.children, &childrenShape, "Tables of the elements of the record's arrays.").alias("child_tables nested"),
 		define("renamed_from", &s.renamedFrom, &formerNames, "The table's former name, or a list of them, oldest first.").alias("old_name previous_name"),
 		define("tests", &s.tests, &testsShape, "Examples that `onceload test` runs.").alias("examples"),
 	}, s.inheritable()...)
@@ -81,6 +88,10 @@ func (s *specKeys) inheritable() []key {
 			alias("checksum hash_columns check_cols compare_columns"),
 		define("lineage", &s.lineage, &lineageShape, "Other names for the lineage fields.").alias("metadata"),
 		define("delete_when", &s.deleteWhen, &deleteShape, "Marks a row as a delete of its key.").alias("delete_if deleted_when"),
+		define("truncate_when", &s.truncateWhen, &truncateShape, "For `upsert`: marks a row as a delete of every key, at its place in the order.").alias("truncate_if"),
+		define("skip_when", &s.skipWhen, &skipShape, "Marks a row to pass over, as if it had not been delivered.").alias("skip_if ignore_when filter where"),
+		define("updates", &s.updates, &updatesMode, "For `upsert`: `full` (default) versions state every column, `partial` ones only those that they have, and `ignore_nulls` ones only those that are not NULL.").
+			alias("partial_updates update_mode"),
 		define("deletes", &s.deletes, &deletesMode, "`hard` (default) removes a deleted row; `soft` keeps it and sets `_deleted`.").
 			alias("soft_delete soft_deletes delete_mode"),
 		define("history", &s.history, &boolean, "`true` also keeps each version of a row in `<table>_history`.").alias("scd2 scd keep_history"),
@@ -113,7 +124,7 @@ type sourceKeys struct {
 	format                                      opt[manifest.Format]
 	header, quotedNumbers, trailingDelimiter    opt[bool]
 	skipRows, skipFooter                        opt[int]
-	nullIf                                      words
+	nullIf, unchangedIf                         words
 }
 
 func (s *sourceKeys) keys() []key {
@@ -140,6 +151,7 @@ func (s *sourceKeys) keys() []key {
 		define("encoding", &s.encoding, &encoding, "For CSV, JSON and fixed width: as `windows-1252` or `utf-16`. Default UTF-8.").alias("charset"),
 		define("null_if", &s.nullIf, &nullSpellings, "Spellings of NULL. Default `[\"\"]`; for JSON, Parquet and Avro, none.").
 			alias("null nulls null_values na_values nullstr"),
+		define("unchanged_if", &s.unchangedIf, &literals, "With `updates`: spellings of a value that has not changed. Default: Debezium's placeholder.").alias("unavailable_value"),
 		define("decimal", &s.decimal, &decimalMark, "The decimal mark: `\".\"` (default) or `\",\"`.").alias("decimal_separator decimal_mark"),
 		define("thousands", &s.thousands, &thousandsMark, "The mark between groups of three digits. Default: none.").alias("thousands_separator"),
 		define("timezone", &s.timezone, &timezone, "The zone of `timestamptz` values without an offset, as `Europe/Berlin`. Default `UTC`.").alias("tz zone"),
@@ -202,23 +214,24 @@ func (l *lineageKeys) keys() []key {
 	}
 }
 
-type deleteKeys struct {
+type conditionKeys struct {
 	field, in words
 	present   opt[bool]
 }
 
-func (d *deleteKeys) keys() []key {
+func (d *conditionKeys) keys() []key {
 	return []key{
 		define("field", &d.field, &fields, "A source field, declared or not, or a list in which the first that is not NULL counts.").
 			required("op").alias("column from name"),
-		define("in", &d.in, &literals, "The values that mark a delete, compared as text in any letter case.").alias("equals is value values"),
-		define("present", &d.present, &boolean, "In place of `in`: `true` if any value marks a delete, `false` if NULL or an absent field does.").alias("not_null exists"),
+		define("in", &d.in, &literals, "The values that mark a row, compared as text in any letter case.").alias("equals is value values"),
+		define("present", &d.present, &boolean, "In place of `in`: `true` if any value marks a row, `false` if NULL or an absent field does.").alias("not_null exists"),
 	}
 }
 
 type testKeys struct {
 	name, expect opt[string]
 	given        opt[[]opt[manifest.TestFile]]
+	children     opt[[]opt[manifest.TestFile]]
 	rejects      opt[int]
 }
 
@@ -229,6 +242,7 @@ func (t *testKeys) keys() []key {
 			required(`{a.csv: "id\n1\n"}`).alias("files input"),
 		define("expect", &t.expect, &prose, "The table's rows in any order, as CSV whose header names the columns to compare. A bare empty field is NULL.").
 			required(`"id\n1\n"`).alias("expected want output rows"),
+		define("children", &t.children, &childRows, "The rows of child tables, each as CSV after the child's name.").alias("expect_children"),
 		define("rejects", &t.rejects, &count, "The number of quarantined rows. Default 0.").alias("rejected"),
 	}
 }

@@ -107,6 +107,7 @@ func checkAcrossTables(drafts []*draft) {
 		}
 		owners[d.name.v] = d
 	}
+	checkChildNames(drafts, owners)
 	renamed := map[string]string{}
 	for _, d := range drafts {
 		if owners[d.name.v] != d {
@@ -119,6 +120,26 @@ func checkAcrossTables(drafts []*draft) {
 			}
 		}
 		d.claimFormerNames("table", d.name.v, d.renamedFrom, renamed, func(name string) bool { return owners[name] != nil })
+	}
+}
+
+func checkChildNames(drafts []*draft, owners map[string]*draft) {
+	taken, renamed := map[string]string{}, map[string]string{}
+	for name, d := range owners {
+		for _, role := range d.table.Roles() {
+			taken[name+string(role)] = d.file.path
+		}
+	}
+	for _, d := range drafts {
+		for _, child := range d.childNames {
+			if file := taken[child.name.v]; file != "" {
+				d.fail(child.name.at, problemf(codeDuplicateName, "%s already makes an object named %s", file, quoted(child.name.v)).fixf("choose another name"))
+			}
+			taken[child.name.v] = d.file.path
+		}
+		for _, child := range d.childNames {
+			d.claimFormerNames("table", child.name.v, child.renamedFrom, renamed, func(name string) bool { return taken[name] != "" })
+		}
 	}
 }
 

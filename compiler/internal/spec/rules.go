@@ -27,6 +27,7 @@ func (d *draft) checkWritePattern() {
 	if d.write.bad || d.strays["write"] {
 		return
 	}
+	d.checkTimeline()
 	write := d.table.Write
 	if write == table.Overwrite {
 		drop(d, &d.source.v.markers, "to write: overwrite", "use upsert or append; a marker of kind snapshot replaces the rows")
@@ -63,7 +64,7 @@ func (d *draft) dropKeyedOptions(why, fix string) {
 
 func (d *draft) checkKeyedOptions() {
 	upsert := d.table.Write == table.Upsert
-	if upsert && !d.deleteWhen.given() && !d.strays["delete_when"] {
+	if upsert && !d.deleteWhen.given() && !d.truncateWhen.given() && !d.strays["delete_when"] {
 		dropIf(d, d.soft(), &d.deletes, "without delete_when, since nothing marks a delete", "add a rule such as delete_when: {field: op, in: [d]}")
 	}
 	if d.partitionBy.ok() && !lacks(d.partitionBy) && (d.history.v || d.soft()) {

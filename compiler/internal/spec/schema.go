@@ -25,7 +25,7 @@ func blockSchema(keys []key) *jsonschema.Schema {
 		Type:                 "object",
 		Properties:           map[string]*jsonschema.Schema{},
 		PropertyOrder:        namesOf(keys),
-		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+		AdditionalProperties: nothing(),
 	}
 	for _, k := range keys {
 		property := k.slot.schema(k.example == "")
@@ -37,6 +37,9 @@ func blockSchema(keys []key) *jsonschema.Schema {
 	}
 	return schema
 }
+
+// nothing is the schema that no value fits.
+func nothing() *jsonschema.Schema { return &jsonschema.Schema{Not: &jsonschema.Schema{}} }
 
 func orNull(schema *jsonschema.Schema) *jsonschema.Schema {
 	switch {

@@ -126,6 +126,8 @@ func (d *draft) checkFields(fields []opt[string]) {
 		inside, isBeside := strings.CutPrefix(field.v, manifest.Beside)
 		switch _, isRange := manifest.ParseRange(field.v); {
 		case !field.ok():
+		case d.depth > 0:
+			d.checkElementField(field)
 		case source.Format == manifest.Fixed && !isRange:
 			d.fail(field.at, problemf(codePath, "%s is not a range of characters", quoted(field.v)).fixf("write the first and the last, counted from 1, as 11-18"))
 		case !isBeside || !source.Format.Nests():

@@ -23,6 +23,10 @@ func (d *draft) warnOfRisks() {
 				fixf("make it an integer, a decimal or a string"))
 		}
 	}
+	if t := &d.table; t.FullDumps() && t.MaxRejects > 0 && !t.CarriesKeys() {
+		d.warn(d.ownPlace(d.maxRejects.key), problemf(codeBadRowDeletes, "a snapshot replaces its partitions whole, so a key whose row is quarantined leaves the table").
+			fixf("set max_rejects: 0%%, or remove partition_by"))
+	}
 	d.warnOfOrder()
 	d.warnOfChecksum()
 	d.warnOfSource()

@@ -39,19 +39,19 @@ func (t *Table) FieldsOf(c Column) []FieldID {
 		}
 	}
 	return t.fieldIDs(names, FieldID{
-		AsJSON:  c.Kind == JSON && t.Source.Format == manifest.JSON && len(c.Concat) == 0,
+		AsJSON:  (c.Kind == JSON || c.Held == HeldJSON) && t.Source.Format == manifest.JSON && len(c.Concat) == 0,
 		AsBytes: t.Source.Format.HasSchema() && (c.Kind == Binary || c.Encoded(UnscaledBase64)),
 	})
 }
 
-// DeleteFields lists the source fields that can mark a delete. A column's name also stands for
+// FieldsIn lists the source fields of a condition. A column's name also stands for
 // that column's own fields, or a spec that said so would never delete anything.
-func (t *Table) DeleteFields() []FieldID {
-	if t.DeleteWhen == nil {
+func (t *Table) FieldsIn(when *Condition) []FieldID {
+	if when == nil {
 		return nil
 	}
 	var names []string
-	for _, name := range t.DeleteWhen.Fields {
+	for _, name := range when.Fields {
 		c, declared := t.Column(name)
 		if !declared || !t.Source.NoHeader && t.Source.Format != manifest.Fixed {
 			names = append(names, name)
@@ -83,7 +83,7 @@ func (t *Table) Fields() []manifest.Field {
 			keys = append(keys, t.FieldsOf(c)...)
 		}
 	}
-	ids = append(ids, t.DeleteFields()...)
+	ids = slices.Concat(ids, t.FieldsIn(t.DeleteWhen), t.FieldsIn(t.SkipWhen), t.FieldsIn(t.TruncateWhen))
 
 	var fields []manifest.Field
 	seen := map[FieldID]bool{}
@@ -152,6 +152,9 @@ func (t *Table) Needs() []manifest.Need {
 	var needs []manifest.Need
 	for _, c := range t.Columns {
 		need := manifest.Need{Column: c.Name, Fields: namesOf(t.FieldsOf(c))}
+		if c.Held != "" {
+			need.Column = c.From[0]
+		}
 		need.Required = c.Required && c.Default == nil || slices.Contains(t.Key, c.Name)
 		if need.OptionalKey = need.Required && !c.Required; len(c.Concat) == 0 && len(need.Fields) > 0 {
 			needs = append(needs, need)
@@ -162,9 +165,11 @@ func (t *Table) Needs() []manifest.Need {
 			needs = append(needs, need)
 		}
 	}
-	// A renamed header would otherwise delete every key.
-	if when := t.DeleteWhen; when != nil && when.Present != nil && !*when.Present && t.Source.Format != manifest.JSON {
-		needs = append(needs, manifest.Need{Column: manifest.DeleteRule, Fields: namesOf(t.DeleteFields()), Required: true})
+	// A renamed header would otherwise delete every key, or skip every row.
+	for i, when := range []*Condition{t.DeleteWhen, t.SkipWhen} {
+		if when.OnAbsence() && t.Source.Format != manifest.JSON {
+			needs = append(needs, manifest.Need{Column: []string{manifest.DeleteRule, manifest.SkipRule}[i], Fields: namesOf(t.FieldsIn(when)), Required: true})
+		}
 	}
 	return needs
 }

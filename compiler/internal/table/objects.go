@@ -36,6 +36,9 @@ var ReservedColumns = []string{
 	"_current", "_merged", "_rows", "_starts", "_state", "_verdict", "_note", "_purged", "_snapshot", "_at",
 }
 
+// TimelineColumns are reserved only in a table that keeps a timeline.
+var TimelineColumns = []string{"_cleared", "_truncates", "_fields"}
+
 // Roles lists the objects that the table has.
 func (t *Table) Roles() []Role {
 	roles := []Role{Target, Raw, Rejects, Typed, Dedup}
@@ -46,7 +49,7 @@ func (t *Table) Roles() []Role {
 	}
 	add(Positions, t.RemembersPositions())
 	add(History, t.History)
-	add(Versions, t.History && !t.FullDumps())
+	add(Versions, t.History && !t.FullDumps() || t.KeepsTimeline())
 	add(Partitions, len(t.PartitionBy) > 0)
 	add(Plan, t.Planned())
 	add(Masked, t.HasPII())
@@ -58,8 +61,8 @@ func (t *Table) Roles() []Role {
 // RemembersPositions reports whether a stored key can outrank a row that arrives later.
 // A full dump with hard deletes needs no such memory: the last snapshot alone decides.
 func (t *Table) RemembersPositions() bool {
-	return t.Keyed() && (!t.FullDumps() || t.SoftDeletes)
+	return t.Keyed() && !t.KeepsTimeline() && (!t.FullDumps() || t.SoftDeletes)
 }
 
 // ForReaders reports whether the object lives beside the target rather than in the staging schema.
-func (r Role) ForReaders() bool { return r == Target || r == History || r == Masked }
+func (r Role) ForReaders() bool { return r == Target || r == History || r == Masked || r.IsChild() }

@@ -17,7 +17,7 @@ type Read struct {
 // reads covers former names too, since reasons in the quarantine keep the name that they were written with.
 func (t *Table) reads() []Read {
 	var reads []Read
-	for _, c := range t.Columns {
+	for _, c := range Declared(t.Columns) {
 		var fields []string
 		for _, id := range t.FieldsOf(c) {
 			fields = append(fields, id.Name)
@@ -33,7 +33,43 @@ func (t *Table) reads() []Read {
 			}
 		}
 	}
+	for _, line := range t.Lines() {
+		for _, c := range Declared(line.Last().Columns) {
+			for _, field := range t.FieldsOfChild(line, c) {
+				reads = append(reads, Read{line.Last().Name + "." + c.Name, field, c.PII})
+			}
+		}
+	}
 	return reads
+}
+
+// FieldsOfChild names the fields of a child's column from the top of the record, without the places in arrays.
+func (t *Table) FieldsOfChild(line Line, c Column) (paths []string) {
+	for _, id := range t.Elements(line.Last()).FieldsOf(c) {
+		field, steps := id.Name, []string{}
+		depth := len(line)
+		for ; depth > 0 && strings.HasPrefix(field, "../"); depth-- {
+			field = field[len("../"):]
+		}
+		for _, child := range line[:depth] {
+			steps = append(steps, child.From)
+		}
+		paths = append(paths, strings.Join(slices.DeleteFunc(append(steps, field), func(step string) bool { return step == Itself }), "."))
+	}
+	return paths
+}
+
+// SpreadPII marks a child's column that reads what a personal column of the table does, and every held column once anything is personal.
+func (t *Table) SpreadPII() {
+	personal := t.Withheld()
+	for _, line := range t.Lines() {
+		for i, c := range line.Last().Columns {
+			line.Last().Columns[i].PII = slices.Contains(personal, line.Last().Name+"."+c.Name)
+		}
+	}
+	for i, c := range t.Columns {
+		t.Columns[i].PII = c.PII || c.Held != "" && len(personal) > 0
+	}
 }
 
 // RememberReads keeps what the table's earlier versions read and it no longer does.

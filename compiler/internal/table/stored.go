@@ -95,6 +95,9 @@ func (t *Table) Stored() []Stored {
 		s.Role = role
 		all = append(all, s)
 	}
+	for _, line := range t.Lines() {
+		all = append(all, t.child(line))
+	}
 	return all
 }
 
@@ -242,10 +245,17 @@ func (t *Table) versions() Stored {
 		// A delete has only its key and order.
 		columns = append(columns, c.stored().optional())
 	}
-	return Stored{
-		Columns: slices.Concat(columns, origin(DefaultLineage), []StoredColumn{own("_checksum", String), own("_is_delete", Boolean)}),
-		Indexes: []Index{t.byKey("_ver_idx", Lookup)},
+	s := Stored{Columns: append(columns, origin(DefaultLineage)...), Indexes: []Index{t.byKey("_ver_idx", Lookup)}}
+	if !t.KeepsTimeline() {
+		s.Columns = append(s.Columns, own("_checksum", String))
 	}
+	if s.Columns = append(s.Columns, own("_is_delete", Boolean)); t.Updates == Partial {
+		s.Columns = append(s.Columns, own("_cleared", String))
+	}
+	if truncates := own("_truncates", Boolean); t.TruncateWhen != nil {
+		s.Columns, s.Indexes = append(s.Columns, truncates), append(s.Indexes, Index{Suffix: "_cut_idx", Kind: Lookup, Columns: []StoredColumn{truncates}})
+	}
+	return s
 }
 
 func (t *Table) partitions() Stored {

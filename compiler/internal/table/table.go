@@ -67,15 +67,20 @@ type Table struct {
 	Write       Write    `json:"write"`
 	Source      Source   `json:"source"`
 	Columns     []Column `json:"columns"`
+	Children    []Child  `json:"children,omitempty"`
 	Key         []string `json:"business_key,omitempty"`
 	// OrderBy names columns, or LoadID whatever the lineage calls it.
 	OrderBy []string `json:"order_by,omitempty"`
 	// Checksum names the compared columns, in the order of Columns. It holds no key column and not SnapshotAt.
-	Checksum    []string    `json:"checksum_columns,omitempty"`
-	Lineage     Lineage     `json:"lineage"`
-	DeleteWhen  *DeleteWhen `json:"delete_when,omitempty"`
-	SoftDeletes bool        `json:"soft_deletes,omitempty"`
-	History     bool        `json:"history,omitempty"`
+	Checksum     []string   `json:"checksum_columns,omitempty"`
+	Lineage      Lineage    `json:"lineage"`
+	DeleteWhen   *Condition `json:"delete_when,omitempty"`
+	SkipWhen     *Condition `json:"skip_when,omitempty"`
+	TruncateWhen *Condition `json:"truncate_when,omitempty"`
+	// Updates is empty if each version states every column.
+	Updates     Updates `json:"updates,omitempty"`
+	SoftDeletes bool    `json:"soft_deletes,omitempty"`
+	History     bool    `json:"history,omitempty"`
 
 	FolderSnapshots bool     `json:"folder_snapshots,omitempty"`
 	SnapshotAt      string   `json:"snapshot_at,omitempty"`
@@ -111,6 +116,8 @@ type Source struct {
 	Format manifest.Format `json:"format"`
 	manifest.Layout
 	NullIf []string `json:"null_if,omitempty"`
+	// UnchangedIf spells a value that an update left out. Without any, Debezium's placeholder does.
+	UnchangedIf []string `json:"unchanged_if,omitempty"`
 	// Decimal is "." or ","; Thousands is one character or empty.
 	Decimal   string `json:"decimal"`
 	Thousands string `json:"thousands,omitempty"`
@@ -149,6 +156,8 @@ type Column struct {
 	Blanks bool `json:"blanks,omitempty"`
 	Round  bool `json:"round,omitempty"`
 	PII    bool `json:"pii,omitempty"`
+	// Held is set for a column that the spec does not declare, and that keeps a field for a child.
+	Held Holding `json:"held,omitempty"`
 	// FormerNames is renamed_from, oldest first, and then whatever the lock remembers.
 	FormerNames []string `json:"former_names,omitempty"`
 	// Tag stands for the column in checksums and across renames. The lock assigns it.
@@ -156,12 +165,21 @@ type Column struct {
 	At  diag.Place `json:"-"`
 }
 
-// DeleteWhen marks a row as a delete.
-type DeleteWhen struct {
+// Updates says when a version is silent on a column.
+type Updates string
+
+// The kinds of update that need not state every column.
+const (
+	Partial     Updates = "partial"
+	IgnoreNulls Updates = "ignore_nulls"
+)
+
+// Condition marks a row as a delete, a truncate or one to skip.
+type Condition struct {
 	// Fields are source fields; the first that is not NULL counts.
 	Fields []string `json:"field"`
 	In     []string `json:"in"`
-	// Present, if set, takes the place of In: whether it is a value or NULL that marks a delete.
+	// Present, if set, takes the place of In: whether it is a value or NULL that marks a row.
 	Present *bool `json:"present,omitempty"`
 }
 
@@ -198,7 +216,18 @@ func (t *Table) Planned() bool { return t.Write == Overwrite || t.Source.Markers
 // FullDumps reports whether a key that a snapshot lacks is a delete.
 func (t *Table) FullDumps() bool { return t.Write == Overwrite && t.Keyed() }
 
+// CarriesKeys reports whether a dump can have bad rows, whose keys then stand as the dumps before it left them.
+func (t *Table) CarriesKeys() bool {
+	return t.FullDumps() && t.MaxRejects > 0 && len(t.PartitionBy) == 0
+}
+
+// KeepsTimeline reports whether a key's row is worked out from all its versions, since the newest alone does not decide it.
+func (t *Table) KeepsTimeline() bool { return t.Updates != "" || t.TruncateWhen != nil }
+
 // HasPII reports whether any column holds personal data.
 func (t *Table) HasPII() bool {
 	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.PII })
 }
+
+// OnAbsence reports whether there is a condition, and a row that lacks its field meets it.
+func (c *Condition) OnAbsence() bool { return c != nil && c.Present != nil && !*c.Present }

@@ -52,6 +52,9 @@ func Write(to io.Writer, tables []*manifest.Table) error {
 			at, sources = len(sources), append(sources, source{Name: cmp.Or(t.Schema, "onceload"), Schema: t.Schema})
 		}
 		sources[at].Tables = append(sources[at].Tables, describe(t))
+		for _, child := range t.Children {
+			sources[at].Tables = append(sources[at].Tables, describe(&manifest.Table{Name: child.Name, Description: child.Description, Key: child.Key, Columns: child.Columns}))
+		}
 		if t.Has("_history") {
 			sources[at].Tables = append(sources[at].Tables, table{
 				Name: t.Name + "_history", Description: "Each version of a row of " + t.Name + ", from _valid_from to _valid_to.",

@@ -17,6 +17,7 @@ import (
 // rows is a bag of rows, expected or found.
 type rows struct {
 	names, types []string
+	table        string
 	all          []row
 }
 
@@ -49,15 +50,23 @@ func (r *rows) Row(values []sql.NullString) error {
 	return nil
 }
 
-func readExpected(t *manifest.Table, text string) (*rows, error) {
+func readExpected(t *manifest.Table, expected manifest.TestRows) (*rows, error) {
+	text, columns := expected.Expect, t.Columns
+	child := slices.IndexFunc(t.Children, func(c manifest.Child) bool { return c.Name == expected.Table })
+	if child >= 0 {
+		columns = t.Children[child].Columns
+	}
 	reader := csv.NewReader(strings.NewReader(text))
 	names, err := reader.Read()
 	if err != nil {
 		return nil, fmt.Errorf("expect: %w", err)
 	}
-	want := &rows{names: names}
+	want := &rows{table: expected.Table, names: names}
 	for _, name := range names {
-		want.types = append(want.types, typeOf(t, name))
+		if child >= 0 && !slices.ContainsFunc(columns, func(c manifest.Column) bool { return c.Name == name }) {
+			return nil, fmt.Errorf("children: %s has no column %q", expected.Table, name)
+		}
+		want.types = append(want.types, typeOf(columns, name))
 	}
 	lines := strings.Split(text, "\n")
 	for {
@@ -79,9 +88,9 @@ func readExpected(t *manifest.Table, text string) (*rows, error) {
 	}
 }
 
-func typeOf(t *manifest.Table, name string) string {
-	if at := slices.IndexFunc(t.Columns, func(c manifest.Column) bool { return c.Name == name }); at >= 0 {
-		return t.Columns[at].Type
+func typeOf(columns []manifest.Column, name string) string {
+	if at := slices.IndexFunc(columns, func(c manifest.Column) bool { return c.Name == name }); at >= 0 {
+		return columns[at].Type
 	}
 	if name == "_deleted" {
 		return "boolean"

@@ -65,9 +65,13 @@ type player struct {
 }
 
 func (p player) test(ctx context.Context, test manifest.Test, options Options) ([]string, error) {
-	want, err := readExpected(p.table, test.Expect)
-	if err != nil {
-		return []string{err.Error()}, nil //nolint:nilerr // A fault in the test is a finding.
+	var want []*rows
+	for _, expected := range append([]manifest.TestRows{{Table: p.table.Name, Expect: test.Expect}}, test.Children...) {
+		read, err := readExpected(p.table, expected)
+		if err != nil {
+			return []string{err.Error()}, nil //nolint:nilerr // A fault in the test is a finding.
+		}
+		want = append(want, read)
 	}
 	for i, delivery := range deliveries(p.table, test.Given, options) {
 		findings, err := p.play(ctx, delivery, want, test.Rejects)
@@ -81,7 +85,7 @@ func (p player) test(ctx context.Context, test manifest.Test, options Options) (
 	return nil, nil
 }
 
-func (p player) play(ctx context.Context, d delivery, want *rows, rejects int) (findings []string, err error) {
+func (p player) play(ctx context.Context, d delivery, want []*rows, rejects int) (findings []string, err error) {
 	landing, err := os.MkdirTemp("", "onceload-test-")
 	if err != nil {
 		return nil, err
@@ -132,18 +136,24 @@ func deliver(landing string, files []manifest.TestFile) error {
 	return nil
 }
 
-func (p player) compare(ctx context.Context, s *database.Session, want *rows, rejects int) ([]string, error) {
-	got := &rows{names: want.names, types: want.types}
-	selection := struct {
-		Table   string
-		Columns []string
-	}{p.table.Name, want.names}
-	if err := s.TextOf(ctx, database.Named("test_rows").On(selection), got); err != nil {
-		return nil, err
+func (p player) compare(ctx context.Context, s *database.Session, want []*rows, rejects int) (findings []string, err error) {
+	for _, want := range want {
+		got := &rows{names: want.names, types: want.types}
+		selection := struct {
+			Table   string
+			Columns []string
+		}{want.table, want.names}
+		if err := s.TextOf(ctx, database.Named("test_rows").On(selection), got); err != nil {
+			return nil, err
+		}
+		differences := diff(want, got)
+		if len(differences) > 0 && want.table != p.table.Name {
+			findings = append(findings, "In "+want.table+":")
+		}
+		findings = append(findings, differences...)
 	}
-	findings := diff(want, got)
 	var quarantined []string
-	err := s.Each(ctx, database.Named("test_rejects").On(p.table.Name), func(scan database.Scan) error {
+	err = s.Each(ctx, database.Named("test_rejects").On(p.table.Name), func(scan database.Scan) error {
 		var file, reason string
 		var row int64
 		err := scan(&file, &row, &reason)

@@ -83,11 +83,11 @@ func wrappedPayload(record []byte) (payload []byte) {
 // is left to the checks on each row, since a file of deletes rightly lacks all but the key and order.
 func (r *jsonRecords) finish() error {
 	out := r.out
-	if r.picker.record == 0 {
+	if r.picker.record == 0 || out.src.Fieldless {
 		return nil
 	}
 	isMet := func(need manifest.Need) bool { return need.Required && need.In(out.summary.Fields) }
-	if !slices.ContainsFunc(out.src.Needs, isMet) {
+	if !out.src.Keyless && !slices.ContainsFunc(out.src.Needs, isMet) {
 		if err := out.checkRequired("every record"); err != nil {
 			return err
 		}

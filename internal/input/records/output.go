@@ -80,7 +80,9 @@ func (o *output) join(before []string) error {
 			return fmt.Errorf("it lacks the field %q, which an earlier member had; if it was renamed, add the new name to the column's `from`; "+
 				"if it is gone, set `on_missing_field: warn`", need.Fields[0])
 		}
-		if need.In(before) != need.In(own) {
+		if need.In(before) != need.In(own) && o.src.Partial {
+			return fmt.Errorf("only some members have the field %q, and partial updates go by one header for a file; deliver them apart", need.Fields[0])
+		} else if need.In(before) != need.In(own) {
 			o.summary.Fields = slices.DeleteFunc(o.summary.Fields, func(name string) bool { return slices.Contains(need.Fields, name) })
 		}
 	}
@@ -92,9 +94,10 @@ func (o *output) checkRequired(place string) error {
 	if !lacks {
 		return nil
 	}
-	if need.Column == manifest.DeleteRule {
-		return fmt.Errorf("%s: no field %s, without which `delete_when` would take every row for a delete; add it to the file",
-			place, quoteNames(need.Fields, " or "))
+	if outcome := map[string]string{
+		manifest.DeleteRule: "`delete_when` would take every row for a delete", manifest.SkipRule: "`skip_when` would skip every row",
+	}[need.Column]; outcome != "" {
+		return fmt.Errorf("%s: no field %s, without which %s; add it to the file", place, quoteNames(need.Fields, " or "), outcome)
 	}
 	return fmt.Errorf("%s: no field %s, which the %s column %s is read from; add it to the file, or name the field with `from`",
 		place, quoteNames(need.Fields, " or "), need.Kind(), need.Column)

@@ -8,12 +8,17 @@ import (
 
 // HasHeaders reports whether each file names its fields once, so that it can be held against the Needs.
 func (s Source) HasHeaders() bool {
-	return s.Format != JSON && s.Format != Fixed && !s.NoHeader && len(s.Needs) > 0
+	return s.Format != JSON && s.Format != Fixed && !s.NoHeader && len(s.expected()) > 0
+}
+
+// expected leaves out what a partial update may.
+func (s Source) expected() []Need {
+	return slices.DeleteFunc(slices.Clone(s.Needs), func(n Need) bool { return s.Partial && !n.Required })
 }
 
 // FilledBy reports whether a file with these fields can fill every column.
 func (s Source) FilledBy(fields []string) bool {
-	return !slices.ContainsFunc(s.Needs, func(n Need) bool { return !n.In(fields) })
+	return !slices.ContainsFunc(s.expected(), func(n Need) bool { return !n.In(fields) })
 }
 
 // Spelling is one way in which the ledger's JSON list of a file's fields can fill a column.
@@ -30,7 +35,7 @@ func (s Source) Spellings(topLevel bool) []Spelling {
 		return nil
 	}
 	var optional, required []Spelling
-	for _, n := range s.Needs {
+	for _, n := range s.expected() {
 		list, ifAbsent := &optional, "warn"
 		if n.Required {
 			list, ifAbsent = &required, "always"
@@ -38,9 +43,9 @@ func (s Source) Spellings(topLevel bool) []Spelling {
 			ifAbsent = "fail"
 		}
 		for _, field := range n.Fields {
-			texts := inJSON(field)
+			texts := InJSON(field)
 			if top, _, nested := strings.Cut(field, "."); nested && topLevel && s.Format == Parquet {
-				texts = append(texts, inJSON(top)...)
+				texts = append(texts, InJSON(top)...)
 			}
 			for _, text := range texts {
 				*list = append(*list, Spelling{n.Column, n.Fields[0], text, ifAbsent})
@@ -50,8 +55,8 @@ func (s Source) Spellings(topLevel bool) []Spelling {
 	return append(optional, required...)
 }
 
-// inJSON spells a name as Go does, which escapes <, > and &, and as the engines do.
-func inJSON(name string) (texts []string) {
+// InJSON spells a name as Go does, which escapes <, > and &, and as the engines do.
+func InJSON(name string) (texts []string) {
 	for _, html := range []bool{true, false} {
 		var out strings.Builder
 		encoder := json.NewEncoder(&out)

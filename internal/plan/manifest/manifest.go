@@ -95,6 +95,8 @@ type Table struct {
 	Deletes         bool     `json:"deletes,omitempty"`
 	SoftDeletes     bool     `json:"soft_deletes,omitempty"`
 	FolderSnapshots bool     `json:"folder_snapshots,omitempty"`
+	// CarriesKeys means that a dump with bad rows leaves their keys as they were.
+	CarriesKeys bool `json:"carries_keys,omitempty"`
 	// Objects holds the suffix of each helper object, as "_raw".
 	Objects []string `json:"objects"`
 	// LoadedAt is the name of the lineage field that dates a row.
@@ -104,6 +106,7 @@ type Table struct {
 	Retention  *int64   `json:"retention,omitempty"`
 	Source     Source   `json:"source"`
 	Columns    []Column `json:"columns"`
+	Children   []Child  `json:"children,omitempty"`
 	Tests      []Test   `json:"tests,omitempty"`
 	// Withheld names the columns, past and present, whose values are or once were personal.
 	Withheld []string `json:"withheld,omitempty"`
@@ -111,6 +114,14 @@ type Table struct {
 
 // Has reports whether the table has the helper object with that suffix.
 func (t *Table) Has(suffix string) bool { return slices.Contains(t.Objects, suffix) }
+
+// Child is a table of the elements of an array. Its Columns start with those of its Key.
+type Child struct {
+	Name        string   `json:"table"`
+	Description string   `json:"description,omitempty"`
+	Key         []string `json:"key"`
+	Columns     []Column `json:"columns"`
+}
 
 // Column is a declared column.
 type Column struct {
@@ -126,9 +137,16 @@ type Test struct {
 	Name  string     `json:"name"`
 	Given []TestFile `json:"given"`
 	// Expect is the target's rows as CSV with a header, in any order. A bare empty field is NULL.
-	Expect string `json:"expect"`
+	Expect   string     `json:"expect"`
+	Children []TestRows `json:"children,omitempty"`
 	// Rejects is the number of quarantined rows.
 	Rejects int `json:"rejects,omitempty"`
+}
+
+// TestRows is what a test expects of a child.
+type TestRows struct {
+	Table  string `json:"table"`
+	Expect string `json:"expect"`
 }
 
 // TestFile is one delivered file.

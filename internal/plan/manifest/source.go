@@ -18,6 +18,11 @@ type Source struct {
 	ReadyFile          string `json:"ready_file,omitempty"`
 	FailOnNewField     bool   `json:"fail_on_new_field,omitempty"`
 	FailOnMissingField bool   `json:"fail_on_missing_field,omitempty"`
+	// Partial means that a file leaves out the fields that have not changed.
+	Partial bool `json:"partial,omitempty"`
+	// Keyless means that some records rightly have no key, and Fieldless that some have no declared field at all.
+	Keyless   bool `json:"keyless,omitempty"`
+	Fieldless bool `json:"fieldless,omitempty"`
 	// EscapedNulls are the spellings of NULL that hold the Escape, which only the reader sees as written.
 	EscapedNulls []string `json:"escaped_nulls,omitempty"`
 }
@@ -58,8 +63,11 @@ type Need struct {
 	OptionalKey bool `json:"optional_key,omitempty"`
 }
 
-// DeleteRule is the Column of the Need for a field whose absence marks a delete.
-const DeleteRule = "delete rule"
+// These are the Column of the Need for a field whose absence marks a row.
+const (
+	DeleteRule = "delete rule"
+	SkipRule   = "skip rule"
+)
 
 // Kind says in a word why a file must have a Required column.
 func (n Need) Kind() string {

@@ -139,7 +139,7 @@ func files(ctx context.Context, s *database.Session, table string, query fileQue
 
 // Counts say what became of the rows of a load:
 //
-//	Rows + Released = Rejected + Inserted + Updated + (Deleted - Removed) + Duplicate + Late + Unchanged + Held
+//	Rows + Released = Rejected + Inserted + Updated + (Deleted - Removed) + Duplicate + Late + Unchanged + Held + Skipped
 type Counts struct {
 	Files    int64 `json:"files"`
 	Rows     int64 `json:"rows"`
@@ -156,6 +156,8 @@ type Counts struct {
 	Released int64 `json:"released"`
 	// Removed is the part of Deleted that no row asked for.
 	Removed int64 `json:"removed"`
+	// Skipped is not stored. It is the rows that met no other fate, which the SQL has checked to be those of skip_when.
+	Skipped int64 `json:"skipped"`
 }
 
 func (c *Counts) fields() []*int64 {
@@ -170,11 +172,7 @@ func (c *Counts) Add(other Counts) {
 	for i, n := range other.fields() {
 		*c.fields()[i] += *n
 	}
-}
-
-// Balanced reports whether every row has met some fate.
-func (c *Counts) Balanced() bool {
-	return c.Rows+c.Released == c.Rejected+c.Inserted+c.Updated+c.Deleted-c.Removed+c.Duplicate+c.Late+c.Unchanged+c.Held
+	c.Skipped += other.Skipped
 }
 
 // Load is one load's record.
@@ -218,6 +216,7 @@ func loads(ctx context.Context, s *database.Session, table string, query loadQue
 			into = append(into, n)
 		}
 		err := scan(into...)
+		l.Skipped = l.Rows + l.Released - l.Rejected - l.Inserted - l.Updated - l.Deleted + l.Removed - l.Duplicate - l.Late - l.Unchanged - l.Held
 		if l.Started = l.Started.UTC(); finished.Valid {
 			l.Finished = new(finished.Time.UTC())
 		}

@@ -31,7 +31,9 @@ func (f Filter) Shows(column string) bool {
 		if at >= 0 && t.Columns[at].PII || slices.Contains(t.Withheld, column) {
 			return false
 		}
-		declared = declared || at >= 0
+		declared = declared || at >= 0 || slices.ContainsFunc(t.Children, func(child manifest.Child) bool {
+			return slices.ContainsFunc(child.Columns, func(c manifest.Column) bool { return child.Name+"."+c.Name == column && !c.PII })
+		})
 	}
 	return declared
 }
@@ -43,7 +45,7 @@ func (f Filter) ShowsAll(columns []string) bool {
 
 var (
 	// ruleColumn finds the column of the reason that a failed file's note ends with.
-	ruleColumn = regexp.MustCompile(`(?s)^.*\brow \d+: (\w+) `)
+	ruleColumn = regexp.MustCompile(`(?s)^.*\brow \d+: (?:in element [\d.]+, )?([\w.]+) `)
 	// misfit is a migration's example of a stored value.
 	misfit = regexp.MustCompile(`stored values of \w+\.(\w+) do not fit \S+(, such as )`)
 	// engineValue starts the errors in which an engine quotes a value without saying whose it is.

@@ -30,6 +30,14 @@ func (l *loader) lookCloser(ctx context.Context, s *database.Session, load ledge
 			return err
 		}
 	}
+	if t.CarriesKeys && load.Rejected > 0 {
+		var path string
+		if err := s.One(ctx, database.Named("keyless_file").On(t), &path); err != nil {
+			return err
+		} else if path != "" {
+			l.warn(warnKeyless, "a bad row of %s has no readable key, and could be any key's, so that snapshot deletes nothing; see onceload rejects %s", path, t.Name)
+		}
+	}
 	mayLack := func(c manifest.Column) bool { return c.Name == t.OrderBy[0] && !c.Required }
 	if !t.Deletes || load.Late+load.Duplicate == 0 || len(t.OrderBy) == 0 || t.Has("_plan") || !slices.ContainsFunc(t.Columns, mayLack) {
 		return nil

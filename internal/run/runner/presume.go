@@ -70,7 +70,8 @@ func (l *loader) decide(ctx context.Context, s *database.Session) (load ledger.L
 	switch {
 	case err != nil || !l.presumed:
 	case s.Stepwise():
-		if load, err = l.count(ctx, s, l.table, plan.Clean); err != nil || load.Balanced() {
+		// Until the files are checked, bad rows count as skipped too.
+		if load, err = l.count(ctx, s, l.table, plan.Clean); err != nil || load.Skipped == 0 {
 			return load, err
 		}
 		accounted = false

@@ -8,7 +8,6 @@ import (
 
 	"github.com/onceload/onceload/internal/console"
 	"github.com/onceload/onceload/internal/input/landing"
-	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/database"
 	"github.com/onceload/onceload/internal/run/ledger"
@@ -161,6 +160,17 @@ func (r *Runner) reread(ctx context.Context, s *database.Session, t *manifest.Ta
 	if len(files)+len(givenUp) == 0 {
 		return nil
 	}
+	if err := r.readAgain(ctx, s, t, loadID, files); err != nil {
+		return err
+	}
+	for _, f := range givenUp {
+		r.Report.Warn(fmt.Sprintf("%s: going on without %s, revision %d", t.Name, f.Path, f.Revision))
+		files = append(files, delivery{File: ledger.File{Path: f.Path, Note: "purged and gone"}, known: f})
+	}
+	return r.restate(ctx, s, t, files)
+}
+
+func (r *Runner) readAgain(ctx context.Context, s *database.Session, t *manifest.Table, loadID int64, files []delivery) error {
 	if err := r.stream(ctx, s, t, loadID, files); err != nil {
 		return err
 	}
@@ -172,12 +182,5 @@ func (r *Runner) reread(ctx context.Context, s *database.Session, t *manifest.Ta
 			return fmt.Errorf("%s: %s", f.Path, f.Note)
 		}
 	}
-	for _, f := range givenUp {
-		r.Report.Warn(fmt.Sprintf("%s: going on without %s, revision %d", t.Name, f.Path, f.Revision))
-		files = append(files, delivery{File: ledger.File{Path: f.Path, Note: "purged and gone"}, known: f})
-	}
-	if err := r.stage(ctx, s, t, plan.Clean, files); err != nil {
-		return err
-	}
-	return r.enter(ctx, s, t, plan.Reread)
+	return nil
 }

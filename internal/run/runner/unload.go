@@ -22,17 +22,36 @@ type Unloaded struct {
 	Deleted  int64    `json:"deleted"`
 }
 
-// Unload withdraws every revision of the files that match a glob, and undoes what they did.
-func (r *Runner) Unload(ctx context.Context, t *manifest.Table, glob string, dryRun bool) (Unloaded, error) {
-	result := Unloaded{Table: t.Name, Files: []string{}}
+// Choice is some of a table's files. Revision counts from 1, and 0 stands for all.
+type Choice struct {
+	Glob     string
+	Revision int64
+}
+
+// choose gives all of a table's files, and the chosen ones.
+func (r *Runner) choose(ctx context.Context, s *database.Session, t *manifest.Table, c Choice) (all, chosen []ledger.File, err error) {
+	if all, err = r.files(ctx, s, t, true); err != nil {
+		return nil, nil, err
+	}
+	if chosen = having(all, func(f ledger.File) bool { return f.Path == c.Glob || matches(c.Glob, f.Path) }); len(chosen) == 0 {
+		return nil, nil, fmt.Errorf("no file of %s that was loaded matches %s; paths start below the landing place", t.Name, c.Glob)
+	}
+	if c.Revision == 0 {
+		return all, chosen, nil
+	}
+	if chosen = having(chosen, func(f ledger.File) bool { return f.Revision == c.Revision && f.Status != ledger.Failed }); len(chosen) == 0 {
+		return nil, nil, fmt.Errorf("no file of %s that matches %s has loaded a revision %d; onceload_files lists them", t.Name, c.Glob, c.Revision)
+	}
+	return all, chosen, nil
+}
+
+// Unload withdraws files, and undoes what they did.
+func (r *Runner) Unload(ctx context.Context, t *manifest.Table, choice Choice, dryRun bool) (Unloaded, error) {
+	result, glob := Unloaded{Table: t.Name, Files: []string{}}, choice.Glob
 	err := r.operateOn(ctx, t, dryRun, func(s *database.Session) error {
-		known, err := r.files(ctx, s, t, true)
+		all, known, err := r.choose(ctx, s, t, choice)
 		if err != nil {
 			return err
-		}
-		known = slices.DeleteFunc(known, func(f ledger.File) bool { return f.Path != glob && !matches(glob, f.Path) })
-		if len(known) == 0 {
-			return fmt.Errorf("no file of %s that was loaded matches %s; paths start below the landing place", t.Name, glob)
 		}
 		for _, f := range known {
 			if f.Status != ledger.Withdrawn {
@@ -44,7 +63,12 @@ func (r *Runner) Unload(ctx context.Context, t *manifest.Table, glob string, dry
 			r.Report.Note(fmt.Sprintf("%s: every file that matches %s is already withdrawn", t.Name, glob))
 			return nil
 		}
-		counts, err := r.unload(ctx, s, t, known, result.Files, dryRun)
+		var counts ledger.Counts
+		if choice.Revision == 0 {
+			counts, err = r.unload(ctx, s, t, known, result.Files, dryRun)
+		} else {
+			counts, err = r.unloadRevisions(ctx, s, t, all, having(known, ledger.File.Live), dryRun)
+		}
 		result.Inserted, result.Updated, result.Deleted = counts.Inserted, counts.Updated, counts.Deleted
 		return err
 	})
@@ -57,21 +81,29 @@ func (r *Runner) unload(
 	if !r.Bundle.HasPlan() {
 		return r.unloadEach(ctx, s, t, known, paths, trial)
 	}
-	if open, err := ledger.Open(ctx, s, t.Name); err != nil || open.Copied && trial && s.Stepwise() {
-		return counts, cmp.Or(err, fmt.Errorf("%s has files that were copied and not merged; run onceload run first", t.Name))
-	}
 	files := make([]delivery, len(paths))
 	for i, path := range paths {
 		files[i].Path = path
 	}
+	return r.replayAfter(ctx, s, t, trial, func(int64) error {
+		if err := r.stage(ctx, s, t, plan.Clean, files); err != nil {
+			return err
+		}
+		return r.do(ctx, s, t, plan.Withdraw)
+	})
+}
+
+// replayAfter is a replay that first changes which files count.
+func (r *Runner) replayAfter(ctx context.Context, s *database.Session, t *manifest.Table, trial bool, change func(loadID int64) error) (counts ledger.Counts, err error) {
+	if !r.Bundle.HasPlan() {
+		return counts, errors.New("this needs today's SQL; run onceload generate and migrate")
+	}
+	if open, err := ledger.Open(ctx, s, t.Name); err != nil || open.Copied && trial && s.Stepwise() {
+		return counts, cmp.Or(err, fmt.Errorf("%s has files that were copied and not merged; run onceload run first", t.Name))
+	}
 	// The transaction takes in the opening of the load, so that a refusal leaves no entry.
 	err = s.Transaction(ctx, func() error {
-		counts, err = r.replay(ctx, s, t, trial, func(int64) error {
-			if err := r.stage(ctx, s, t, plan.Clean, files); err != nil {
-				return err
-			}
-			return r.do(ctx, s, t, plan.Withdraw)
-		})
+		counts, err = r.replay(ctx, s, t, trial, change)
 		return err
 	})
 	return counts, err

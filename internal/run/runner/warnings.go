@@ -28,6 +28,7 @@ const (
 	warnNeverSeen    WarningCode = "field-never-seen"
 	warnDeltaTable   WarningCode = "delta-table"
 	warnBlanked      WarningCode = "blanked"
+	warnKeyless      WarningCode = "unreadable-key"
 	warnLostDelete   WarningCode = "delete-without-order"
 )
 

@@ -4,6 +4,7 @@ package feed
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,8 @@ var Patterns = []Pattern{
 	{"partitions", "", dumps + "partition_by: [v]\nsnapshot: folder\n"},
 	{"dump-history", "", dumps + "business_key: [id]\nhistory: true\nsnapshot: folder\n"},
 	{"soft-dumps", "", dumps + "business_key: [id]\ndeletes: soft\n"},
+	{"partial", `, unchanged_if: [b]`, deleting + "updates: partial\nhistory: true\ntruncate_when: {field: v, in: [old]}\nskip_when: {field: id, in: [8]}\n"},
+	{"children", "", deleting + "children: [{table: t_parts, from: parts, columns: [{name: n, type: integer, from: .}, {name: v, type: string, from: ../v}]}]\n"},
 	{"markers", `, markers: "markers/*.json"`, deleting},
 }
 
@@ -82,7 +85,7 @@ func New(t *testing.T, engine harness.Engine, of Pattern) Feed {
 			var listed []string
 			for _, path := range slices.Sorted(maps.Keys(files)) {
 				rows := files[path]
-				p.Write(fmt.Sprintf("landing%d/%s", stage, path), "id,ts,v,op\n"+rows)
+				p.Write(fmt.Sprintf("landing%d/%s", stage, path), withHeader(rows, strings.Contains(of.Rules, "children")))
 				if !strings.HasPrefix(rows, "x") {
 					listed = append(listed, fmt.Sprintf(`{"table":"t","path":%q,"rows":%d}`, path, strings.Count(rows, "\n")))
 				}
@@ -95,4 +98,12 @@ func New(t *testing.T, engine harness.Engine, of Pattern) Feed {
 		}
 	}
 	return Feed{p, p.Path("landing0"), p.Path("landing1"), p.Path("landing2")}
+}
+
+// withHeader may give each row an array of its id and its time.
+func withHeader(rows string, arrays bool) string {
+	if !arrays {
+		return "id,ts,v,op\n" + rows
+	}
+	return "id,ts,v,op,parts\n" + regexp.MustCompile(`(?m)^(\w+,\w+),.*$`).ReplaceAllString(rows, `$0,"[$1]"`)
 }

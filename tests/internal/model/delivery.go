@@ -120,7 +120,7 @@ func (d dice) fill(f *file, size int) {
 func (d dice) row(t *table) *row {
 	// A table that allows no reject would otherwise load next to nothing.
 	rarity := 25
-	if t.maxRejects == 0 {
+	if t.allowedRejects() == 0 {
 		rarity = 150
 	}
 	r := &row{op: pick(d, "u", "c", "u", "u", "u", "d", "D"), cells: map[*column]cell{}, malformed: d.oneIn(rarity)}

@@ -44,7 +44,7 @@ func (d dice) editStep(t *table, f *file) Step {
 		}
 	}
 	share := pick(d, without([]int{100, 50, 0}, t.maxRejects)...)
-	offer(!t.markers, Edit, func(t *table) { t.maxRejects = share })
+	offer(!t.markers && !t.wholeDumps(), Edit, func(t *table) { t.maxRejects = share })
 	offer(t.write == overwrite, Edit, func(t *table) { t.allowEmpty = !t.allowEmpty })
 	for _, share := range without([]int{100, 50, 0}, t.maxShrink) {
 		offer(t.large, Edit, func(t *table) { t.maxShrink = share })

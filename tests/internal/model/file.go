@@ -51,7 +51,19 @@ func (t *table) rejected(f *file) int {
 	return len(keep(f.rows, func(r *row) bool { return !t.accepts(r) }))
 }
 
-func (t *table) tooManyRejects(f *file) bool { return t.rejected(f)*100 > t.maxRejects*len(f.rows) }
+// wholeDumps reports whether a key that a file lacks is deleted. Such dumps with bad rows have a model of their own, in tests/feeds.
+func (t *table) wholeDumps() bool { return t.write == overwrite && t.key != nil && t.partition == nil }
+
+func (t *table) allowedRejects() int {
+	if t.wholeDumps() {
+		return 0
+	}
+	return t.maxRejects
+}
+
+func (t *table) tooManyRejects(f *file) bool {
+	return t.rejected(f)*100 > t.allowedRejects()*len(f.rows)
+}
 
 // notUTF8 comes after the good rows, which must not load either.
 const notUTF8 = "caf\xe9\n"

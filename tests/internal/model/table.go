@@ -105,6 +105,6 @@ func (t *table) yaml() string {
 	line(t.allowEmpty, "allow_empty: true")
 	line(t.write == overwrite, "max_shrink: %d%%", t.maxShrink)
 	line(t.warnOfMissing, "on_missing_field: warn")
-	line(true, "max_rejects: %d%%", t.maxRejects)
+	line(true, "max_rejects: %d%%", t.allowedRejects())
 	return spec.String()
 }

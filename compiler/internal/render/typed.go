@@ -1,0 +1,141 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/manifest"
+)
+
+// TypedView reads raw's text as values.
+type TypedView struct {
+	View, Name, Raw              string
+	Columns, FromPaths, Checksum Columns
+	// A truncate must have the Scope right, a delete also the Identity, and any other row also the Payload.
+	Scope, Identity, Payload  Columns
+	Deletes, Truncates, Skips *Condition
+	// Clearable lists the columns in which a partial update tells NULL from saying nothing.
+	Partial   bool
+	Clearable Columns
+	// ReadsRecord is set if a rule looks at the record as delivered.
+	ReadsRecord bool
+	// ReadsFields is set if one looks at the file's header.
+	ReadsFields bool
+	// Key is set if the view says which bad rows have no readable key.
+	Key Columns
+	// Faults finds the records that have a bad element.
+	Faults *ChildFaults
+	// Rejects is set for the view of blanked values, which reads every loaded file.
+	Rejects string
+}
+
+// Ends reports whether a row can be a delete of any kind.
+func (v TypedView) Ends() bool { return v.Deletes != nil || v.Truncates != nil }
+
+// Held lists the columns that are kept for children.
+func (v TypedView) Held() Columns {
+	return v.Columns.without(func(c *Column) bool { return c.Spec.Held == "" })
+}
+
+// Mended lists the columns that have a default, or whose bad values are blanked.
+func (v TypedView) Mended() Columns {
+	return v.Columns.without(func(c *Column) bool { return !c.Mended() })
+}
+
+func (m *model) blankedView(name string) TypedView {
+	v := m.typedView()
+	v.View, v.Rejects, v.ReadsRecord, v.ReadsFields, v.Clearable, v.Faults = name, m.rejects, false, false, nil, nil
+	v.Columns = m.columns.without(func(c *Column) bool { return !c.Spec.Blanks })
+	return v
+}
+
+func (m *model) typedView() TypedView {
+	v := TypedView{
+		View: m.typed, Name: m.name, Raw: m.raw, Columns: m.columns, FromPaths: m.fromPaths(), Checksum: m.checksum,
+		Identity: m.identity(), Payload: m.columns.without(m.identifies),
+		Deletes: m.condition(m.DeleteWhen), Truncates: m.condition(m.TruncateWhen), Skips: m.condition(m.SkipWhen),
+		ReadsRecord: slices.ContainsFunc(m.columns, func(c *Column) bool { return c.MayBeBase64() || c.MayBeNumber() }),
+	}
+	if m.CarriesKeys() {
+		v.Key = m.key
+	}
+	if len(m.Children) > 0 {
+		v.Faults = new(m.childFaults(m.Lines(), "onceload_records", 2))
+	}
+	if m.TruncateWhen != nil {
+		inScope := func(c *Column) bool { return slices.Contains(m.order, c) || slices.Contains(m.scope(), c) }
+		v.Scope, v.Identity = v.Identity.without(func(c *Column) bool { return !inScope(c) }), v.Identity.without(inScope)
+	}
+	if m.Updates == table.Partial {
+		v.Partial, v.Clearable, v.ReadsFields = true, m.fillable(), m.Source.Format != manifest.JSON && !m.Source.NoHeader
+	}
+	return v
+}
+
+// Condition is the expressions that can hold a marker, and the markers.
+type Condition struct {
+	Texts  []Cleaning
+	Values []string
+	// Presence is IS NULL or IS NOT NULL for a rule without Values.
+	Presence string
+}
+
+// marker is a field's text as a condition tests it. A field is absent where a column that reads it would be NULL, and spaces mark nothing.
+func (m *model) marker(text string, present *bool, reads func(*Column) bool) Cleaning {
+	if present == nil {
+		return Cleaning{Text: text}
+	}
+	marker := Cleaning{Text: text, Trimmed: *present}
+	spellings := m.NullSpellings(table.Column{})
+	if at := slices.IndexFunc(m.columns, reads); at >= 0 && *present {
+		marker.Steps, spellings = m.columns[at].Spec.Clean, append(spellings, m.NullSpellings(m.columns[at].Spec)...)
+	}
+	for _, spelling := range spellings {
+		if marker.Trimmed {
+			spelling = strings.Trim(spelling, " ")
+		}
+		if literal := m.r.dialect.Literal(spelling); !slices.Contains(marker.NullIf, literal) {
+			marker.NullIf = append(marker.NullIf, literal)
+		}
+	}
+	return marker
+}
+
+// condition lists the markers in lower case, and as an engine that lowers only ASCII would give them.
+func (m *model) condition(when *table.Condition) *Condition {
+	if when == nil {
+		return nil
+	}
+	rule, present := &Condition{}, when.Present
+	for _, id := range m.FieldsIn(when) {
+		name := m.field(id).Name
+		reads := func(c *Column) bool { return len(c.Spec.Concat) == 0 && slices.Contains(c.Fields, name) }
+		rule.Texts = append(rule.Texts, m.marker("_raw."+name, present, reads))
+	}
+	for _, c := range m.fromPaths() {
+		if slices.Contains(when.Fields, c.Spec.Name) {
+			rule.Texts = append(rule.Texts, m.marker("f."+c.PathAlias(), present, func(*Column) bool { return false }))
+		}
+	}
+	if present != nil {
+		if rule.Presence = "IS NULL"; *present {
+			rule.Presence = "IS NOT NULL"
+		}
+	}
+	asciiLower := func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}
+	for _, value := range when.In {
+		value = strings.Trim(value, " ")
+		for _, form := range []string{strings.ToLower(value), strings.Map(asciiLower, value), strings.Map(asciiLower, strings.ToUpper(value))} {
+			if literal := m.r.dialect.Literal(form); !slices.Contains(rule.Values, literal) {
+				rule.Values = append(rule.Values, literal)
+			}
+		}
+	}
+	return rule
+}
