@@ -52,7 +52,7 @@ CREATE OR REPLACE VIEW spend_plan AS
 WITH RECURSIVE files AS (
   SELECT
     file_id, path, revision, load_id, status, old_status, old_note, old_counted_rows, is_checked,
-    row_count - rejected_count AS valid_rows,
+    row_count - rejected_count - COALESCE(skipped_count, 0) AS valid_rows,
     purged_at IS NOT NULL AS is_purged,
     COALESCE(fingerprint = 'gone', FALSE) AS is_gone -- refused, and since removed
   FROM onceload_known

@@ -34,7 +34,8 @@ CREATE TABLE onceload_files (
   loaded_at TIMESTAMPTZ NOT NULL,
   purged_at TIMESTAMPTZ,
   path_values VARCHAR, -- what the path said
-  counted_rows BIGINT
+  counted_rows BIGINT,
+  skipped_count BIGINT
 );
 
 CREATE TABLE onceload_loads (
@@ -90,6 +91,7 @@ CREATE TABLE onceload_drafts (
   purged_at TIMESTAMPTZ,
   path_values VARCHAR, -- what the path said
   counted_rows BIGINT,
+  skipped_count BIGINT,
   old_file_id BIGINT,
   old_status VARCHAR, -- NULL for a new file
   old_note VARCHAR,
@@ -119,13 +121,13 @@ FROM (
   FROM (
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, is_checked, TRUE AS is_draft
     FROM onceload_drafts
     UNION ALL
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       file_id, status, note, rejected_count, counted_rows, FALSE, FALSE
     FROM onceload_files
   ) AS entries
@@ -361,4 +363,4 @@ ORDER BY ts DESC NULLS LAST
 LIMIT 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '227da9392525882af2355a744e92b157', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_orders.sql', '8288a6d243f25ef8b18ed38ec0d10b7c', CURRENT_TIMESTAMP;

@@ -37,6 +37,7 @@ CREATE TABLE onceload_files (
   purged_at TIMESTAMPTZ,
   path_values TEXT, -- what the path said
   counted_rows BIGINT,
+  skipped_count BIGINT,
   PRIMARY KEY (table_name, file_id)
 );
 
@@ -95,6 +96,7 @@ CREATE TABLE onceload_drafts (
   purged_at TIMESTAMPTZ,
   path_values TEXT, -- what the path said
   counted_rows BIGINT,
+  skipped_count BIGINT,
   old_file_id BIGINT,
   old_status TEXT, -- NULL for a new file
   old_note TEXT,
@@ -125,13 +127,13 @@ FROM (
   FROM (
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, is_checked, TRUE AS is_draft
     FROM onceload_drafts
     UNION ALL
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       file_id, status, note, rejected_count, counted_rows, FALSE, FALSE
     FROM onceload_files
   ) AS entries
@@ -204,7 +206,7 @@ BEGIN
       FROM (
         SELECT
           *,
-          row_count - rejected_count AS valid,
+          row_count - rejected_count - COALESCE(skipped_count, 0) AS valid,
           (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
             AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = _table AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
         FROM onceload_drafts
@@ -231,7 +233,7 @@ BEGIN
     || '; after an edit of the spec run onceload replay, and if raw rows were deleted, add --reread'
   END)
   FROM
-    (SELECT COALESCE(SUM(row_count - rejected_count), 0) AS expected FROM onceload_drafts WHERE table_name = _table AND is_read) AS f,
+    (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = _table AND is_read) AS f,
     (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_tally AS c WHERE _action <> 'remove') AS c;
 END $$;
 
@@ -360,7 +362,7 @@ BEGIN
     SELECT
       d.file_id,
       b.bad_count,
-      CASE WHEN b.bad_count * 100 > d.row_count * _max_rejects AND b.bad_count > COALESCE(d.old_rejected_count, 0) THEN
+      CASE WHEN b.bad_count * 100 > (d.row_count - COALESCE(d.skipped_count, 0)) * _max_rejects AND b.bad_count > COALESCE(d.old_rejected_count, 0) THEN
         b.bad_count || ' of ' || d.row_count || ' rows are bad, more than max_rejects (' || _max_rejects || '%) allows; row ' || b._row || ': ' || b._reason
       END AS problem
     FROM (
@@ -436,13 +438,13 @@ BEGIN
     ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
   WHEN MATCHED THEN UPDATE SET
     file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
-    rejected_count = s.rejected_count, purged_at = s.purged_at, path_values = s.path_values, counted_rows = s.counted_rows
+    rejected_count = s.rejected_count, purged_at = s.purged_at, path_values = s.path_values, counted_rows = s.counted_rows, skipped_count = s.skipped_count
   WHEN NOT MATCHED THEN INSERT (
     table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows
+    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count
   ) VALUES (
     s.table_name, s.file_id, s.path, s.revision, s.load_id, CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, s.note, s.content_hash, s.size_bytes,
-    s.fingerprint, s.fields, s.row_count, s.rejected_count, s.loaded_at, s.purged_at, s.path_values, s.counted_rows
+    s.fingerprint, s.fields, s.row_count, s.rejected_count, s.loaded_at, s.purged_at, s.path_values, s.counted_rows, s.skipped_count
   );
 
   -- A failure is forgotten once its path has been tried again.
@@ -570,12 +572,12 @@ BEGIN
   -- Every file whose raw rows are retained is taken as if it had just arrived.
   INSERT INTO onceload_drafts (
     table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
     old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, draft_of, is_checked, is_read
   )
   SELECT
     table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
     old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = _table), FALSE, FALSE
   FROM onceload_known AS k
   WHERE table_name = _table AND NOT is_draft
@@ -743,12 +745,12 @@ CREATE OR REPLACE PROCEDURE onceload_withdraw_files(_table TEXT) LANGUAGE plpgsq
 BEGIN
   INSERT INTO onceload_drafts (
     table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
     old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, draft_of, is_checked, is_read
   )
   SELECT
     table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+    fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
     old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = _table), FALSE, FALSE
   FROM onceload_known AS k
   WHERE table_name = _table AND NOT is_draft
@@ -811,4 +813,4 @@ CALL onceload_identify_rows('orders', 'orders_raw', 'orders_rejects', 'orders_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '90dbb0840b6b799719b25f856aafb8f0', clock_timestamp();
+SELECT 1, 'V0001__create_orders.sql', '4bffdd81cc0f13d71fb2646ac77f1c13', clock_timestamp();

@@ -44,7 +44,8 @@ CREATE TABLE IF NOT EXISTS onceload_files (
   loaded_at TIMESTAMP_TZ NOT NULL,
   purged_at TIMESTAMP_TZ,
   path_values VARCHAR, -- what the path said
-  counted_rows BIGINT
+  counted_rows BIGINT,
+  skipped_count BIGINT
 );
 
 CREATE TABLE IF NOT EXISTS onceload_loads (
@@ -100,6 +101,7 @@ CREATE TABLE IF NOT EXISTS onceload_drafts (
   purged_at TIMESTAMP_TZ,
   path_values VARCHAR, -- what the path said
   counted_rows BIGINT,
+  skipped_count BIGINT,
   old_file_id BIGINT,
   old_status VARCHAR, -- NULL for a new file
   old_note VARCHAR,
@@ -129,13 +131,13 @@ FROM (
   FROM (
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, is_checked, TRUE AS is_draft
     FROM onceload_drafts
     UNION ALL
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       file_id, status, note, rejected_count, counted_rows, FALSE, FALSE
     FROM onceload_files
   ) AS entries
@@ -300,13 +302,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-35a26e';
+WHERE done < total AND migration <> 'V1-502489';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-35a26e', 0, 10, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-35a26e' OR done < total);
+SELECT 'V1-502489', 0, 10, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-502489' OR done < total);
 
-CALL onceload_run_step('V1-35a26e', 1, FALSE, $$
+CALL onceload_run_step('V1-502489', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -317,7 +319,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-35a26e', 2, FALSE, $$
+CALL onceload_run_step('V1-502489', 2, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -327,7 +329,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS'
 $$);
 
-CALL onceload_run_step('V1-35a26e', 3, FALSE, $$
+CALL onceload_run_step('V1-502489', 3, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -337,7 +339,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_RAW'
 $$);
 
-CALL onceload_run_step('V1-35a26e', 4, FALSE, $$
+CALL onceload_run_step('V1-502489', 4, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -347,7 +349,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-35a26e', 5, FALSE, $$
+CALL onceload_run_step('V1-502489', 5, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'orders_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -357,7 +359,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDERS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-35a26e', 6, TRUE, $$
+CALL onceload_run_step('V1-502489', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -372,7 +374,7 @@ CREATE TABLE IF NOT EXISTS orders (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-35a26e', 7, TRUE, $$
+CALL onceload_run_step('V1-502489', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -386,7 +388,7 @@ CREATE TABLE IF NOT EXISTS orders_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-35a26e', 8, TRUE, $$
+CALL onceload_run_step('V1-502489', 8, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -398,7 +400,7 @@ CREATE TABLE IF NOT EXISTS orders_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-35a26e', 9, TRUE, $$
+CALL onceload_run_step('V1-502489', 9, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_positions (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -409,11 +411,11 @@ CREATE TABLE IF NOT EXISTS orders_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-35a26e', 10, TRUE, $$
+CALL onceload_run_step('V1-502489', 10, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'orders')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '35a26ed62bbcccb5c9d0d16426d1c1b0', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_orders.sql', '50248983b2fa2f6377574e4bcc5a3160', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

@@ -131,7 +131,7 @@ FROM (
   SELECT
     d.file_id,
     b.bad_count,
-    CASE WHEN b.bad_count * 100 > d.row_count * 50 AND b.bad_count > COALESCE(d.old_rejected_count, 0) THEN
+    CASE WHEN b.bad_count * 100 > (d.row_count - COALESCE(d.skipped_count, 0)) * 50 AND b.bad_count > COALESCE(d.old_rejected_count, 0) THEN
       b.bad_count || ' of ' || d.row_count || ' rows are bad, more than max_rejects (' || 50 || '%) allows; row ' || b._row || ': ' || b._reason
     END AS problem
   FROM (

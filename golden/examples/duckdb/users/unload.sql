@@ -61,12 +61,12 @@ FROM (
 
 INSERT INTO onceload_drafts (
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, draft_of, is_checked, is_read
 )
 SELECT
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'users'), FALSE, FALSE
 FROM onceload_known AS k
 WHERE table_name = 'users' AND NOT is_draft

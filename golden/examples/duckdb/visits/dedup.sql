@@ -37,14 +37,14 @@ SELECT
   CASE
     WHEN _error IS NOT NULL THEN _error
     WHEN onceload_is_placeholder(id)
-      THEN 'id holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
+      THEN 'id holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN id IS NULL THEN 'id is required'
     WHEN strlen(id) > 2000 THEN 'id is longer than the 2000 bytes that a key may have'
     WHEN _is_delete THEN NULL -- a delete needs only its key and order
     WHEN visited_on IS NULL AND visited_on_text IS NOT NULL
       THEN 'visited_on is not a date (for spellings other than 2025-01-31 set format); found: ' || LEFT(visited_on_text, 200)
     WHEN onceload_is_placeholder(status)
-      THEN 'status holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
+      THEN 'status holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
   END AS _reason
 FROM typed;
 

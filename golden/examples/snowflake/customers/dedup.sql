@@ -53,7 +53,7 @@ WITH RECURSIVE files AS (
   SELECT
     file_id, path, revision, load_id, status, old_status, old_note, old_counted_rows, is_checked,
     onceload_to_date(onceload_path_part(path_values, '/dumped_on=([^/]*)', 1)) AS taken_at,
-    row_count - rejected_count AS valid_rows,
+    row_count - rejected_count - COALESCE(skipped_count, 0) AS valid_rows,
     purged_at IS NOT NULL AS is_purged,
     COALESCE(fingerprint = 'gone', FALSE) AS is_gone -- refused, and since removed
   FROM onceload_known

@@ -74,12 +74,12 @@ WHERE k.table_name = 'order' AND t.due = 'rebuild' AND k.purged_at IS NOT NULL A
 -- Every file whose raw rows are retained is taken as if it had just arrived.
 INSERT INTO onceload_drafts (
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, draft_of, is_checked, is_read
 )
 SELECT
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
   old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, (SELECT MAX(load_id) FROM onceload_loads WHERE table_name = 'order'), FALSE, FALSE
 FROM onceload_known AS k
 WHERE table_name = 'order' AND NOT is_draft
@@ -113,7 +113,7 @@ FROM (
   SELECT
     d.file_id,
     b.bad_count,
-    CASE WHEN b.bad_count * 100 > d.row_count * 50 AND b.bad_count > COALESCE(d.old_rejected_count, 0) THEN
+    CASE WHEN b.bad_count * 100 > (d.row_count - COALESCE(d.skipped_count, 0)) * 50 AND b.bad_count > COALESCE(d.old_rejected_count, 0) THEN
       b.bad_count || ' of ' || d.row_count || ' rows are bad, more than max_rejects (' || 50 || '%) allows; row ' || b._row || ': ' || b._reason
     END AS problem
   FROM (
@@ -267,7 +267,7 @@ FROM (
     FROM (
       SELECT
         *,
-        row_count - rejected_count AS valid,
+        row_count - rejected_count - COALESCE(skipped_count, 0) AS valid,
         (is_checked OR status = 'pending') AND status NOT IN ('failed', 'refused', 'withdrawn')
           AND (old_status IS NULL OR (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'order' AND kind = 'replay' AND status = 'copied') > 0) AS is_delivered
       FROM onceload_drafts
@@ -294,7 +294,7 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
   || '; after an edit of the spec run onceload replay, and if raw rows were deleted, add --reread'
 END)
 FROM
-  (SELECT COALESCE(SUM(row_count - rejected_count), 0) AS expected FROM onceload_drafts WHERE table_name = 'order' AND is_read) AS f,
+  (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'order' AND is_read) AS f,
   (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_order_tally AS c WHERE _action <> 'remove') AS c;
 
 DELETE FROM order_rejects AS t
@@ -373,13 +373,13 @@ USING (SELECT * FROM onceload_drafts WHERE table_name = 'order') AS s
   ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id
 WHEN MATCHED THEN UPDATE SET
   file_id = s.file_id, status = CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, note = s.note, fields = s.fields, row_count = s.row_count,
-  rejected_count = s.rejected_count, purged_at = s.purged_at, path_values = s.path_values, counted_rows = s.counted_rows
+  rejected_count = s.rejected_count, purged_at = s.purged_at, path_values = s.path_values, counted_rows = s.counted_rows, skipped_count = s.skipped_count
 WHEN NOT MATCHED THEN INSERT (
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows
+  fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count
 ) VALUES (
   s.table_name, s.file_id, s.path, s.revision, s.load_id, CASE WHEN s.status = 'pending' THEN 'merged' ELSE s.status END, s.note, s.content_hash, s.size_bytes,
-  s.fingerprint, s.fields, s.row_count, s.rejected_count, s.loaded_at, s.purged_at, s.path_values, s.counted_rows
+  s.fingerprint, s.fields, s.row_count, s.rejected_count, s.loaded_at, s.purged_at, s.path_values, s.counted_rows, s.skipped_count
 );
 
 -- A failure is forgotten once its path has been tried again.

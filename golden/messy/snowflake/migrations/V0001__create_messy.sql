@@ -44,7 +44,8 @@ CREATE TABLE IF NOT EXISTS onceload_files (
   loaded_at TIMESTAMP_TZ NOT NULL,
   purged_at TIMESTAMP_TZ,
   path_values VARCHAR, -- what the path said
-  counted_rows BIGINT
+  counted_rows BIGINT,
+  skipped_count BIGINT
 );
 
 CREATE TABLE IF NOT EXISTS onceload_loads (
@@ -100,6 +101,7 @@ CREATE TABLE IF NOT EXISTS onceload_drafts (
   purged_at TIMESTAMP_TZ,
   path_values VARCHAR, -- what the path said
   counted_rows BIGINT,
+  skipped_count BIGINT,
   old_file_id BIGINT,
   old_status VARCHAR, -- NULL for a new file
   old_note VARCHAR,
@@ -129,13 +131,13 @@ FROM (
   FROM (
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, is_checked, TRUE AS is_draft
     FROM onceload_drafts
     UNION ALL
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       file_id, status, note, rejected_count, counted_rows, FALSE, FALSE
     FROM onceload_files
   ) AS entries
@@ -458,13 +460,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-6b97e9';
+WHERE done < total AND migration <> 'V1-531e24';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-6b97e9', 0, 10, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-6b97e9' OR done < total);
+SELECT 'V1-531e24', 0, 10, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-531e24' OR done < total);
 
-CALL onceload_run_step('V1-6b97e9', 1, FALSE, $$
+CALL onceload_run_step('V1-531e24', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -475,7 +477,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-6b97e9', 2, FALSE, $$
+CALL onceload_run_step('V1-531e24', 2, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -485,7 +487,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY'
 $$);
 
-CALL onceload_run_step('V1-6b97e9', 3, FALSE, $$
+CALL onceload_run_step('V1-531e24', 3, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -495,7 +497,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY_RAW'
 $$);
 
-CALL onceload_run_step('V1-6b97e9', 4, FALSE, $$
+CALL onceload_run_step('V1-531e24', 4, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -505,7 +507,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-6b97e9', 5, FALSE, $$
+CALL onceload_run_step('V1-531e24', 5, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'messy_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -515,7 +517,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'MESSY_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-6b97e9', 6, TRUE, $$
+CALL onceload_run_step('V1-531e24', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy (
   id BINARY NOT NULL,
   mail VARCHAR,
@@ -538,7 +540,7 @@ CREATE TABLE IF NOT EXISTS messy (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-6b97e9', 7, TRUE, $$
+CALL onceload_run_step('V1-531e24', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -561,7 +563,7 @@ CREATE TABLE IF NOT EXISTS messy_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-6b97e9', 8, TRUE, $$
+CALL onceload_run_step('V1-531e24', 8, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -573,7 +575,7 @@ CREATE TABLE IF NOT EXISTS messy_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-6b97e9', 9, TRUE, $$
+CALL onceload_run_step('V1-531e24', 9, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_positions (
   id BINARY NOT NULL,
   seen TIMESTAMP_NTZ,
@@ -584,11 +586,11 @@ CREATE TABLE IF NOT EXISTS messy_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-6b97e9', 10, TRUE, $$
+CALL onceload_run_step('V1-531e24', 10, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'messy')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '6b97e95f1d51cb3970dc6be50050e4ac', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_messy.sql', '531e249eb5bce942d79e167ee07432f0', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

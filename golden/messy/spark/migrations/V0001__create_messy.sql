@@ -34,7 +34,8 @@ CREATE TABLE IF NOT EXISTS onceload_files (
   loaded_at TIMESTAMP NOT NULL,
   purged_at TIMESTAMP,
   path_values STRING, -- what the path said
-  counted_rows BIGINT
+  counted_rows BIGINT,
+  skipped_count BIGINT
 ) USING DELTA;
 
 CREATE TABLE IF NOT EXISTS onceload_loads (
@@ -90,6 +91,7 @@ CREATE TABLE IF NOT EXISTS onceload_drafts (
   purged_at TIMESTAMP,
   path_values STRING, -- what the path said
   counted_rows BIGINT,
+  skipped_count BIGINT,
   old_file_id BIGINT,
   old_status STRING, -- NULL for a new file
   old_note STRING,
@@ -119,13 +121,13 @@ FROM (
   FROM (
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       old_file_id, old_status, old_note, old_rejected_count, old_counted_rows, is_checked, TRUE AS is_draft
     FROM onceload_drafts
     UNION ALL
     SELECT
       table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
-      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows,
+      fields, row_count, rejected_count, loaded_at, purged_at, path_values, counted_rows, skipped_count,
       file_id, status, note, rejected_count, counted_rows, FALSE, FALSE
     FROM onceload_files
   ) AS entries
@@ -362,14 +364,14 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-784683';
+WHERE done < total AND migration <> 'V1-180a2d';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-784683', 0, 3, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' OR done < total);
+SELECT 'V1-180a2d', 0, 3, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-180a2d' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-180a2d' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -393,8 +395,8 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-784683';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-180a2d' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-180a2d';
     CREATE TABLE IF NOT EXISTS messy (
       id BINARY NOT NULL,
       mail STRING,
@@ -455,19 +457,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name');
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-784683' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-180a2d' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-784683' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-180a2d' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'messy');
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-784683' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-180a2d' AND done < 3;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '7846838195facb6fac44bded475d3df1', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_messy.sql', '180a2dc4c7d4630af945260a8823a23e', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

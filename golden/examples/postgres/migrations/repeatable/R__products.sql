@@ -61,13 +61,13 @@ SELECT
     WHEN lsn IS NULL THEN 'lsn is required'
     WHEN _is_delete THEN NULL -- a delete needs only its key and order
     WHEN onceload_is_placeholder(name)
-      THEN 'name holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
+      THEN 'name holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN name IS NULL THEN 'name is required'
     WHEN price IS NULL AND price_text IS NOT NULL
       THEN 'price does not fit decimal(10,2) (for more decimals set round; for base64 set format: unscaled_base64, or the connector''s decimal.handling.mode to string); found: ' || LEFT(price_text, 200)
     WHEN price < CAST(onceload_to_decimal('0', 10, 2) AS NUMERIC(10, 2)) THEN 'price is below min 0; found: ' || LEFT(price_text, 200)
     WHEN onceload_is_placeholder(tags_text)
-      THEN 'tags holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
+      THEN 'tags holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN tags IS NULL AND tags_text IS NOT NULL
       THEN 'tags is not valid JSON; found: ' || LEFT(tags_text, 200)
     WHEN changed_at IS NULL AND changed_at_text IS NOT NULL

@@ -48,9 +48,9 @@ SELECT
       THEN 'updated_at is not a timestamptz (for spellings other than 2025-01-31 set format); found: ' || LEFT(updated_at_text, 200)
     WHEN updated_at IS NULL THEN 'updated_at is required'
     WHEN onceload_is_placeholder(email)
-      THEN 'email holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
+      THEN 'email holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN onceload_is_placeholder(city)
-      THEN 'city holds Debezium''s placeholder for an unchanged value; set REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
+      THEN 'city holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
     WHEN active IS NULL AND active_text IS NOT NULL
       THEN 'active is not true/false, t/f, yes/no, y/n or 1/0; found: ' || LEFT(active_text, 200)
   END AS _reason
