@@ -77,3 +77,14 @@ func TestInferGoesOnPastFilesItCannotRead(t *testing.T) {
 	mustHave(t, result.Stderr, "left out landing/other/a.tbl", "left out landing/other/b.parquet")
 	mustHave(t, result.Stdout, "rounded by a spreadsheet", "source.escape")
 }
+
+func TestInferProposesChildren(t *testing.T) {
+	p := newProject(t)
+	p.Write("landing/shop/1.jsonl", `{"id":1,"tags":["a"],"items":[{"id":7,"price":1.5,"parts":[{"n":1},{"n":2}]}]}`+"\n"+`{"id":2,"items":[]}`+"\n")
+	p.Call("infer", "landing/shop", "--write")
+	mustHave(t, p.Read("specs/shop.yaml"), "loads with no rejects", "{name: tags, type: json}", "table: shop_items_parts")
+	p.Call("generate")
+	p.Call("run")
+	p.Want("shop_items", "id,items_index,id_2,price", "1,1,7,1.50")
+	p.Want("shop_items_parts", "parts_index,n", "1,1", "2,2")
+}

@@ -58,7 +58,10 @@ type draft struct {
 	Decimal, Thousands string
 	Uneven, Loads      bool
 	Columns            []column
+	Children           []child
 	Notes              []string
+	// tables has the names that a child cannot take.
+	tables map[string]bool
 }
 
 // Why gives the comment on a key of the source, if it was guessed.
@@ -100,13 +103,8 @@ func (s *survey) draft(at place, files int) *draft {
 		d.Decimal = mark
 	}
 	taken := map[string]bool{}
-	for i, f := range fields {
-		c := d.describe(f, mark)
-		if c.Name, c.field = uniqueName(f.columnName(), i+1, taken), f; c.Name != s.Format.Fold(f.name) {
-			c.From = f.name
-		}
-		d.Columns = append(d.Columns, c)
-	}
+	fields, arrays := partArrays(fields)
+	d.Columns = d.columnsOf(fields, mark, taken)
 	for _, c := range at.columns {
 		name := c.Name
 		if c.Name = uniqueName(name, 0, taken); name == at.dated {
@@ -115,8 +113,23 @@ func (s *survey) draft(at place, files int) *draft {
 		d.Columns = append(d.Columns, c)
 	}
 	s.proposePattern(d, at)
-	d.Notes = s.notes
+	d.Notes, d.tables = s.notes, map[string]bool{}
+	for _, suffix := range []string{"", "_raw", "_rejects", "_typed", "_dedup", "_positions", "_history", "_versions", "_plan", "_bookmark"} {
+		d.tables[d.Table+suffix] = true
+	}
+	d.Children = d.childrenOf(arrays, d.Table, d.Key, "")
 	return d
+}
+
+func (d *draft) columnsOf(fields []*field, mark string, taken map[string]bool) (columns []column) {
+	for i, f := range fields {
+		c := d.describe(f, mark)
+		if c.Name, c.field = uniqueName(f.columnName(), i+1, taken), f; c.Name != d.Format.Fold(f.name) {
+			c.From = f.name
+		}
+		columns = append(columns, c)
+	}
+	return columns
 }
 
 func (d *draft) find(wanted func(column) bool) (name string) {

@@ -38,6 +38,9 @@ type field struct {
 	// In JSON: it has been an object, must be kept whole, has been a string, and was last in this row.
 	object, whole, quoted bool
 	lastRow               int64
+	// elements is what its arrays have held, unless that is mixed: not only objects.
+	elements *survey
+	mixed    bool
 
 	// count is the values that are not NULL, and typed those that are neither spaces nor one of the nullWords.
 	count, typed       int64

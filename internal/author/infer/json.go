@@ -111,6 +111,7 @@ func (s *survey) seeJSON(f *field, value json.RawMessage, depth int) {
 	case 'n':
 	case '[':
 		f.whole = true
+		s.seeArray(f, value)
 	case '{':
 		f.object, f.whole = true, f.whole || depth+1 >= deepest
 		s.seeObject(f, value, depth+1)

@@ -34,6 +34,8 @@ type survey struct {
 	whole identities
 	row   maphash.Hash
 	notes []string
+	// nesting is how many arrays its records are inside.
+	nesting int
 }
 
 func newSurvey(options Options, format manifest.Format) *survey {
