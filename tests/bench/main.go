@@ -25,6 +25,7 @@ type measure struct {
 var measures = []measure{
 	{"load", (*bench).load},
 	{"variants", (*bench).variants},
+	{"feeds", (*bench).feeds},
 	{"files", (*bench).manyFiles},
 	{"tables", (*bench).manyTables},
 	{"idle", (*bench).idle},

@@ -59,7 +59,7 @@ func (h Hazard) Risk() string {
 	case DropColumn:
 		return "its values leave the table and its history; raw keeps what was delivered"
 	case DropTable:
-		return "its rows, raw rows, quarantine and ledger entries are deleted"
+		return "its rows are deleted, and any raw rows, quarantine and ledger entries of its own"
 	case ChangeType:
 		return "the migration fails, whole, if a stored value does not fit"
 	case Rebuild:

@@ -122,7 +122,7 @@ func (c *Column) ReasonWithValue(rule string) string {
 
 // showsPII also covers a column that reads the same field as a personal one, or an object around it.
 func (m *model) showsPII(c *Column) bool {
-	return len(m.Children) > 0 && slices.Contains(m.Withheld(), c.Spec.Name) || slices.ContainsFunc(m.columns, func(other *Column) bool {
+	return slices.ContainsFunc(m.columns, func(other *Column) bool {
 		return other.Spec.PII && other.Spec.Held == "" && (other == c || slices.ContainsFunc(c.Paths(), func(path string) bool {
 			return slices.ContainsFunc(other.Paths(), func(p string) bool { return p == path || strings.HasPrefix(p, path+".") })
 		}))

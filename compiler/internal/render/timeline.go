@@ -76,6 +76,14 @@ func (c *Column) Fillable() bool {
 // Stated names whether a row has the column's field.
 func (c *Column) Stated() string { return c.companion("_stated") }
 
+// Torn names whether a row has only some of the fields that the column joins, and is empty if no row can.
+func (c *Column) Torn() string {
+	if !c.Fillable() || len(c.Spec.Concat) < 2 {
+		return ""
+	}
+	return c.companion("_torn")
+}
+
 // Run names the number that versions share if they take the column from the same one.
 func (c *Column) Run() string { return c.companion("_run") }
 

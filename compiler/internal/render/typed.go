@@ -33,6 +33,9 @@ type TypedView struct {
 // Ends reports whether a row can be a delete of any kind.
 func (v TypedView) Ends() bool { return v.Deletes != nil || v.Truncates != nil }
 
+// Tearing is a column that joins fields, in an update that Clears if it can state NULL.
+func (v TypedView) Tearing(c *Column) Statement { return Statement{c, v.Partial} }
+
 // Held lists the columns that are kept for children.
 func (v TypedView) Held() Columns {
 	return v.Columns.without(func(c *Column) bool { return c.Spec.Held == "" })

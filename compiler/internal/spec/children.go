@@ -51,6 +51,10 @@ func (d *draft) buildChildren() {
 	dropIf(d, some && t.Source.NoHeader, &d.children, "to files without a header, whose fields have no names", "keep the array in a json column")
 	dropIf(d, some && t.Adopt, &d.children, "with adopt, since the existing rows have no arrays", "adopt the table first, and then add its children")
 	for _, written := range values(d.children) {
+		if written.from.v == table.Itself {
+			d.fail(written.from.at, problemf(codePath, "a record is an object, and no array").fixf("name the field that holds the array"))
+			continue
+		}
 		d.checkFields([]opt[string]{written.from})
 	}
 	var taken []string
@@ -75,7 +79,9 @@ func (d *draft) buildChildren() {
 func (d *draft) hold(columns []table.Column, children []table.Child) []table.Column {
 	all := table.Hold(columns, children)
 	for _, held := range all[len(columns):] {
-		if slices.ContainsFunc(columns, func(c table.Column) bool { return c.Name == held.Name }) {
+		l := d.table.Lineage
+		if slices.ContainsFunc(columns, func(c table.Column) bool { return c.Name == held.Name }) ||
+			slices.Contains([]string{l.File, l.Row, l.LoadID, l.LoadedAt, l.Checksum}, held.Name) {
 			d.fail(d.children.key, problemf(codeReservedName, "onceload keeps %s in a column named %s", quoted(held.From[0]), quoted(held.Name)).fixf("rename your column"))
 		}
 	}
@@ -124,11 +130,21 @@ func (d *draft) element(written childKeys, child *table.Child, inherited []strin
 		}
 	}
 	element.buildColumns()
+	for _, c := range element.table.Columns {
+		if d.table.Source.Format.HasSchema() && (c.Kind == table.Binary || c.Encoded(table.UnscaledBase64)) {
+			d.fail(element.column(c.Name).typ.at, problemf(codeUnsuitedColumn, "inside an array of Parquet or Avro, bytes cannot be told from text").
+				fixf("remove the column, or deliver the bytes as text in JSON"))
+		}
+	}
 	return element
 }
 
 // checkElementField takes a path from the element, or with each ../ from one record further out.
 func (d *draft) checkElementField(field opt[string]) {
+	if field.v == strings.Repeat(manifest.Beside, d.depth)+table.Itself {
+		d.fail(field.at, problemf(codePath, "a child cannot read the table's whole record").fixf("name one of its fields"))
+		return
+	}
 	for range d.depth {
 		field.v = strings.TrimPrefix(field.v, manifest.Beside)
 	}

@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
 )
@@ -49,6 +50,12 @@ func (d *draft) checkTimeline() {
 
 func (d *draft) buildUpdates() {
 	t := &d.table
+	for _, value := range d.truncateWhen.v.in.v {
+		alike := func(other string) bool { return strings.EqualFold(other, value.v) }
+		if t.DeleteWhen != nil && slices.Equal(t.DeleteWhen.Fields, values(d.truncateWhen.v.field)) && slices.ContainsFunc(t.DeleteWhen.In, alike) {
+			d.fail(value.at, problemf(codeConflict, "delete_when has %s too, so each such delete would empty the table", quoted(value.v)).fixf("keep it in one of the two"))
+		}
+	}
 	if d.partial() {
 		t.Updates, t.Source.UnchangedIf, t.FailOnMissingField = d.updates.v, values(d.source.v.unchangedIf), false
 		drop(d, &d.onGap, "to partial updates, which leave fields out", "remove it")

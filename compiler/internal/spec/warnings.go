@@ -93,7 +93,9 @@ func (d *draft) warnOfSource() {
 		d.warn(written.path.at, problemf(codeLandingInPath, "paths start inside the landing folder, so this looks in %s", quoted(d.settings.Landing+"/"+source.Path)).
 			fixf("write %s", quoted(rest)))
 	}
-	zoned := slices.ContainsFunc(d.table.Columns, func(c table.Column) bool { return c.Kind == table.TimestampTZ })
+	isZoned := func(c table.Column) bool { return c.Kind == table.TimestampTZ }
+	zoned := slices.ContainsFunc(d.table.Columns, isZoned) ||
+		slices.ContainsFunc(d.table.Lines(), func(l table.Line) bool { return slices.ContainsFunc(l.Last().Columns, isZoned) })
 	if source.Timezone != utc && !zoned && !d.inherited(written.timezone.key) {
 		d.warn(written.timezone.key, problemf(codeUnusedTimezone, "timezone applies only to timestamptz columns, and there are none").
 			fixf("change the type of the columns that it is meant for"))

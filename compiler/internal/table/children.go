@@ -130,19 +130,20 @@ func (t *Table) Elements(child *Child) *Table {
 	}
 }
 
-// RowKey lists the columns that tell the table's rows apart.
+// RowKey lists the columns that tell the table's rows apart. Two revisions of a file can each hold some partitions.
 func (t *Table) RowKey() (key []Column) {
-	for _, name := range t.Key {
+	names := t.Key
+	if !t.Keyed() {
+		names, key = t.PartitionBy, []Column{
+			{Name: t.Lineage.File, Tag: "_file", Type: Type{Kind: String}, Required: true},
+			{Name: t.Lineage.Row, Tag: "_row", Type: Type{Kind: Integer}, Required: true},
+		}
+	}
+	for _, name := range names {
 		c, _ := t.Column(name)
 		key = append(key, c)
 	}
-	if t.Keyed() {
-		return key
-	}
-	return []Column{
-		{Name: t.Lineage.File, Tag: "_file", Type: Type{Kind: String}, Required: true},
-		{Name: t.Lineage.Row, Tag: "_row", Type: Type{Kind: Integer}, Required: true},
-	}
+	return key
 }
 
 // ColumnsOf lists a child's stored columns: its parent's key, each index, and its own. Their tags differ from the parent's.

@@ -59,7 +59,7 @@ func (t *Table) FieldsOfChild(line Line, c Column) (paths []string) {
 	return paths
 }
 
-// SpreadPII marks a child's column that reads what a personal column of the table does, and every held column once anything is personal.
+// SpreadPII marks each column, the table's or a child's, that reads what a personal one does, and every held column once anything is personal.
 func (t *Table) SpreadPII() {
 	personal := t.Withheld()
 	for _, line := range t.Lines() {
@@ -68,7 +68,7 @@ func (t *Table) SpreadPII() {
 		}
 	}
 	for i, c := range t.Columns {
-		t.Columns[i].PII = c.PII || c.Held != "" && len(personal) > 0
+		t.Columns[i].PII = slices.Contains(personal, c.Name) || c.Held != "" && len(personal) > 0
 	}
 }
 
