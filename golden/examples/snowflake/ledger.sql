@@ -38,7 +38,7 @@ FROM onceload_stage_files AS s
 WHERE t.table_name = :1 AND t.file_id = s.known_id AND s.error IS NOT NULL;
 
 UPDATE onceload_drafts AS t
-SET file_id = s._file_id, fields = s.fields, row_count = s.row_count, rejected_count = 0, purged_at = NULL,
+SET file_id = s._file_id, fields = s.fields, row_count = s.row_count, rejected_count = 0, skipped_count = NULL, purged_at = NULL,
   status = 'pending', is_checked = FALSE, is_read = TRUE
 FROM onceload_stage_files AS s
 WHERE t.table_name = :1 AND t.file_id = s.known_id AND s.error IS NULL;

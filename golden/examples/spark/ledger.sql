@@ -57,7 +57,7 @@ USING (
   WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t.table_name = onceload_1 AND t.file_id = s.known_id AND s.error IS NULL
-WHEN MATCHED THEN UPDATE SET file_id = s._file_id, fields = s.fields, row_count = s.row_count, rejected_count = 0, purged_at = NULL,
+WHEN MATCHED THEN UPDATE SET file_id = s._file_id, fields = s.fields, row_count = s.row_count, rejected_count = 0, skipped_count = NULL, purged_at = NULL,
   status = 'pending', is_checked = FALSE, is_read = TRUE;
 
 -- When a load ended. This comes after the commit, since a transaction's own clock may stand still.

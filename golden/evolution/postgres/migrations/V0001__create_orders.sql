@@ -585,7 +585,7 @@ BEGIN
 
   UPDATE onceload_drafts SET status = CASE WHEN status = 'withdrawn' THEN status ELSE 'pending' END,
     note = CASE WHEN status = 'withdrawn' THEN note END,
-    rejected_count = 0,
+    rejected_count = 0, skipped_count = NULL,
     is_checked = status = 'withdrawn',
     is_read = status <> 'withdrawn'
   WHERE table_name = _table AND status <> 'failed';
@@ -813,4 +813,4 @@ CALL onceload_identify_rows('orders', 'orders_raw', 'orders_rejects', 'orders_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '4bffdd81cc0f13d71fb2646ac77f1c13', clock_timestamp();
+SELECT 1, 'V0001__create_orders.sql', '8f7253216606f080849fe84f64102d9f', clock_timestamp();

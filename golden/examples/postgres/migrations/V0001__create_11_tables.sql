@@ -707,7 +707,7 @@ BEGIN
 
   UPDATE onceload_drafts SET status = CASE WHEN status = 'withdrawn' THEN status ELSE 'pending' END,
     note = CASE WHEN status = 'withdrawn' THEN note END,
-    rejected_count = 0,
+    rejected_count = 0, skipped_count = NULL,
     is_checked = status = 'withdrawn',
     is_read = status <> 'withdrawn'
   WHERE table_name = _table AND status <> 'failed';
@@ -1541,4 +1541,4 @@ CALL onceload_identify_rows('visits', 'visits_raw', 'visits_rejects', 'visits_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_11_tables.sql', 'a97b42cd047b547f73babd7841947a74', clock_timestamp();
+SELECT 1, 'V0001__create_11_tables.sql', '39eff91060ce6363bb76607143006f0e', clock_timestamp();

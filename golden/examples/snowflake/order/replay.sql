@@ -87,7 +87,7 @@ WHERE table_name = 'order' AND NOT is_draft
 
 UPDATE onceload_drafts SET status = CASE WHEN status = 'withdrawn' THEN status ELSE 'pending' END,
   note = CASE WHEN status = 'withdrawn' THEN note END,
-  rejected_count = 0,
+  rejected_count = 0, skipped_count = NULL,
   is_checked = status = 'withdrawn',
   is_read = status <> 'withdrawn'
 WHERE table_name = 'order' AND status <> 'failed';

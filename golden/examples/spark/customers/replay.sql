@@ -33,7 +33,7 @@ USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS leas
   ON table_name = 'customers' AND status <> 'failed'
 WHEN MATCHED THEN UPDATE SET status = CASE WHEN status = 'withdrawn' THEN status ELSE 'pending' END,
   note = CASE WHEN status = 'withdrawn' THEN note END,
-  rejected_count = 0,
+  rejected_count = 0, skipped_count = NULL,
   is_checked = status = 'withdrawn',
   is_read = status <> 'withdrawn';
 

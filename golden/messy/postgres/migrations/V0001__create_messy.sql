@@ -772,7 +772,7 @@ BEGIN
 
   UPDATE onceload_drafts SET status = CASE WHEN status = 'withdrawn' THEN status ELSE 'pending' END,
     note = CASE WHEN status = 'withdrawn' THEN note END,
-    rejected_count = 0,
+    rejected_count = 0, skipped_count = NULL,
     is_checked = status = 'withdrawn',
     is_read = status <> 'withdrawn'
   WHERE table_name = _table AND status <> 'failed';
@@ -973,4 +973,4 @@ CALL onceload_identify_rows('messy', 'messy_raw', 'messy_rejects', 'messy_positi
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', 'f3da7f850d1f5d72978e523c709f358f', clock_timestamp();
+SELECT 1, 'V0001__create_messy.sql', 'c075ac7ec48783d3481183d70636b9c7', clock_timestamp();
