@@ -941,7 +941,7 @@ onceload_fields_1 AS (
     _outer_1 AS currency,
     CASE
       WHEN NOT _is_array THEN 'items, from which basket_items is read, is not an array'
-      WHEN _element NOT LIKE '{%' THEN 'in element ' || CAST(_key_3 AS VARCHAR) || ', ' || 'basket_items has no object to read its columns from'
+      WHEN LEFT(_element, 1) <> '{' THEN 'in element ' || CAST(_key_3 AS VARCHAR) || ', ' || 'basket_items has no object to read its columns from'
     END AS _error,
     _key_1, _key_2, _key_3, _element AS _extra
   FROM onceload_elements_1
@@ -2328,4 +2328,4 @@ FROM (
 );
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_11_tables.sql', 'ba81086ebbfda3c1a5dbc60b67a25f3f', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_11_tables.sql', 'e47a04081f91862b4976ce01299435f8', CURRENT_TIMESTAMP;

@@ -44,7 +44,7 @@ onceload_fields_1 AS (
     _outer_1 AS currency,
     CASE
       WHEN NOT _is_array THEN 'items, from which basket_items is read, is not an array'
-      WHEN _element NOT LIKE '{%' THEN 'in element ' || CAST(_key_3 AS VARCHAR) || ', ' || 'basket_items has no object to read its columns from'
+      WHEN LEFT(_element, 1) <> '{' THEN 'in element ' || CAST(_key_3 AS VARCHAR) || ', ' || 'basket_items has no object to read its columns from'
     END AS _error,
     _key_1, _key_2, _key_3, _element AS _extra
   FROM onceload_elements_1
