@@ -57,18 +57,18 @@ func (m *model) snapshotPlan() SnapshotPlan {
 	if m.SnapshotAt != "" {
 		p.SnapshotAt = m.column(m.SnapshotAt)
 	}
-	unit, guard, last := "file", "shrink_guard", "last_snapshot"
+	snapshots, parts, guard, last := "file_snapshots", "file_parts", "shrink_guard", "last_snapshot"
 	if m.FolderSnapshots {
-		unit = "folder"
+		snapshots, parts = "folder_snapshots", "folder_parts"
 	}
-	p.Parts = []string{unit + "_snapshots", "whole_snapshots"}
+	p.Parts = []string{snapshots, "whole_snapshots"}
 	if partitioned {
 		p.Parts, guard, last = append(p.Parts, "file_slices"), "partition_shrink_guard", "last_partitions"
 	}
 	if !p.Recursive {
 		guard = "any_size"
 	}
-	p.Parts = append(p.Parts, guard, unit+"_parts", last)
+	p.Parts = append(p.Parts, guard, parts, last)
 	if p.Carries {
 		p.Parts = append(p.Parts, "snapshot_runs")
 	}
