@@ -26,13 +26,13 @@ func manifestTable(t *table.Table) manifest.Table {
 		Name: t.Name, Schema: t.Schema, Spec: t.At.File, Description: t.Description, Write: string(t.Write),
 		Key: t.Key, OrderBy: t.OrderBy, Deletes: t.DeleteWhen != nil || t.TruncateWhen != nil, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
 		CarriesKeys: t.CarriesKeys(), StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests, Withheld: t.Withheld(),
-		Source: manifest.Source{
-			Glob: t.Source.Glob(), Format: t.Source.Format, Layout: t.Source.Layout, Fields: t.Fields(), Needs: t.Needs(),
-			Markers: t.Source.Markers, ReadyFile: t.Source.ReadyFile,
-			FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
-			Partial: t.Updates != "", Keyless: t.SkipWhen != nil || t.TruncateWhen != nil, Fieldless: t.SkipWhen.OnAbsence(),
-			EscapedNulls: t.Source.EscapedNulls(),
-		},
+		Source: t.Reader(),
+	}
+	if len(t.Sources) > 0 {
+		out.Source, out.Claims = manifest.Source{Fields: t.Fields()}, t.Claims()
+		for _, r := range t.Readings() {
+			out.Sources = append(out.Sources, r.Reader())
+		}
 	}
 	for _, role := range t.Roles()[1:] {
 		out.Objects = append(out.Objects, string(role))

@@ -28,6 +28,8 @@ type event struct {
 	path      string
 	row       int
 	badValues bool
+	// place is that of its source.
+	place int
 }
 
 type element struct {
@@ -78,11 +80,23 @@ func (e event) String() string {
 type feedTable struct {
 	name, updates                      string
 	history, soft, truncates, children bool
+	sources                            bool
 }
 
+// With two sources, the files that sort last come first in the order. They name two fields in another way, and their truncates are skipped.
+const twoSources = `sources:
+  - name: old
+    path: "[345].jsonl"
+    columns: {b: {from: count}}
+    delete_when: {field: kind, in: [d]}
+    skip_when: {field: kind, in: [beat, t]}
+    truncate_when: null
+  - {name: new, path: "[012].jsonl"}`
+
+var inOldSource = strings.NewReplacer(`"op":`, `"kind":`, `"b":`, `"count":`)
+
 func (t feedTable) spec() string {
-	spec := "table: " + t.name + `
-source: {path: "*.jsonl"}
+	spec := "table: " + t.name + "\n" + map[bool]string{true: twoSources, false: `source: {path: "*.jsonl"}`}[t.sources] + `
 columns: [{name: id, type: integer}, {name: seq, type: integer}, {name: a, type: string}, {name: b, type: integer, default: 0}]
 business_key: [id]
 order_by: [seq]
@@ -193,7 +207,9 @@ type feed struct {
 func (f feed) check() {
 	f.t.Helper()
 	events := slices.Concat(slices.Collect(maps.Values(f.files))...)
-	slices.SortFunc(events, func(a, b event) int { return cmp.Or(a.seq-b.seq, cmp.Compare(a.path, b.path), a.row-b.row) })
+	slices.SortFunc(events, func(a, b event) int {
+		return cmp.Or(a.seq-b.seq, a.place-b.place, cmp.Compare(a.path, b.path), a.row-b.row)
+	})
 	expected := tables{}
 	for _, t := range f.tables {
 		t.expect(events, expected)
@@ -206,8 +222,12 @@ func (f feed) deliver(path string) {
 	for row := range 2 + f.IntN(5) {
 		e := f.event()
 		e.path, e.row = path, row
+		line := e.String()
+		if f.tables[0].sources && path >= "3" {
+			line, e.place, e.op = inOldSource.Replace(line), -1, strings.Replace(e.op, "t", "beat", 1)
+		}
 		f.files[path] = append(f.files[path], e)
-		text.WriteString(e.String())
+		text.WriteString(line)
 	}
 	f.write("landing/"+path, text.String())
 }
@@ -228,42 +248,49 @@ func (f feed) undo(path string) {
 
 func TestEventsInAnyOrder(t *testing.T) {
 	t.Parallel()
-	eachScenario(t, func(s *scenario) {
-		f := feed{scenario: s, files: map[string][]event{}}
-		for i, updates := range []string{"partial", pick(s, "partial", "ignore_nulls"), "full"} {
-			t := feedTable{fmt.Sprint("t", i), updates, s.chance(50), s.chance(40), s.chance(60), s.chance(50) || i == 2}
-			f.tables = append(f.tables, t)
-			s.write("specs/"+t.name+".yaml", t.spec())
+	eachScenario(t, func(s *scenario) { s.playEvents(false) })
+}
+
+func TestSourcesInAnyOrder(t *testing.T) {
+	t.Parallel()
+	eachScenario(t, func(s *scenario) { s.playEvents(true) })
+}
+
+func (s *scenario) playEvents(sources bool) {
+	f := feed{scenario: s, files: map[string][]event{}}
+	for i, updates := range []string{"partial", pick(s, "partial", "ignore_nulls"), "full"} {
+		t := feedTable{fmt.Sprint("t", i), updates, s.chance(50), s.chance(40), s.chance(60), s.chance(50) || i == 2, sources}
+		f.tables = append(f.tables, t)
+		s.write("specs/"+t.name+".yaml", t.spec())
+	}
+	s.call("generate")
+	var paths []string
+	for _, n := range s.Perm(6) {
+		paths = append(paths, fmt.Sprint(n, ".jsonl"))
+	}
+	purged := false
+	for i, path := range paths {
+		if f.deliver(path); i%2 == 0 && s.chance(50) {
+			continue
 		}
-		s.call("generate")
-		var paths []string
-		for _, n := range s.Perm(6) {
-			paths = append(paths, fmt.Sprint(n, ".jsonl"))
-		}
-		purged := false
-		for i, path := range paths {
-			if f.deliver(path); i%2 == 0 && s.chance(50) {
-				continue
+		s.run()
+		f.check()
+		switch {
+		case i == 3 && !purged:
+			f.undo(pick(s, paths[:i+1]...))
+		case i < len(paths)-1 && s.chance(35):
+			s.call("purge", "--older-than", "0s")
+			for _, loaded := range paths[:i+1] {
+				s.Write("landing/"+loaded, "")
+				s.Remove("landing/" + loaded)
 			}
-			s.run()
-			f.check()
-			switch {
-			case i == 3 && !purged:
-				f.undo(pick(s, paths[:i+1]...))
-			case i < len(paths)-1 && s.chance(35):
-				s.call("purge", "--older-than", "0s")
-				for _, loaded := range paths[:i+1] {
-					s.Write("landing/"+loaded, "")
-					s.Remove("landing/" + loaded)
-				}
-				purged = true
-			}
+			purged = true
 		}
-		s.call("verify")
-		s.call("replay", pick(s, f.tables...).name)
-		// Only a table that keeps its versions can undo a file without those that were purged.
-		if f.tables = slices.DeleteFunc(f.tables, func(t feedTable) bool { return purged && (t.history || t.updates == "full" && !t.truncates) }); len(f.tables) > 0 {
-			f.undo(paths[len(paths)-1])
-		}
-	})
+	}
+	s.call("verify")
+	s.call("replay", pick(s, f.tables...).name)
+	// Only a table that keeps its versions can undo a file without those that were purged.
+	if f.tables = slices.DeleteFunc(f.tables, func(t feedTable) bool { return purged && (t.history || t.updates == "full" && !t.truncates) }); len(f.tables) > 0 {
+		f.undo(paths[len(paths)-1])
+	}
 }

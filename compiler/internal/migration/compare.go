@@ -18,17 +18,27 @@ func compareTable(old, t *table.Table) TablePlan {
 	if old.Schema != t.Schema {
 		p.add(Change{Text: fmt.Sprintf("move the table from schema %s to %s", orNone(old.Schema), orNone(t.Schema))})
 	}
+	p.compareSources()
+	for i := range p.Changes {
+		// A rebuild reads every row afresh anyway.
+		p.Changes[i].Replay = p.Changes[i].Replay && !p.Rebuild
+	}
+	return p
+}
+
+// compareReading compares two tables that have one source each.
+func (p *TablePlan) compareReading() {
 	p.comparePattern()
 	p.compareColumns()
 	p.compareChecksum()
 	p.compareSource()
 	p.compareSettings()
 	p.compareChildren()
-	for i := range p.Changes {
-		// A rebuild reads every row afresh anyway.
-		p.Changes[i].Replay = p.Changes[i].Replay && !p.Rebuild
-	}
-	return p
+}
+
+func (p *TablePlan) rebuild(text, advice string) {
+	p.Rebuild = true
+	p.add(Change{Text: text, Hazard: Rebuild, Advice: advice, Rewrites: true, slug: "rebuild_" + p.New.Name})
 }
 
 func (p *TablePlan) add(c Change) {
@@ -154,8 +164,7 @@ func (p *TablePlan) comparePattern() {
 		p.setting("source.markers", func(t *table.Table) string { return t.Source.Markers }),
 	} {
 		if s.changed() {
-			p.Rebuild = true
-			p.add(Change{Text: s.text(), Hazard: Rebuild, Rewrites: true, slug: "rebuild_" + p.New.Name})
+			p.rebuild(s.text(), "")
 		}
 	}
 }
@@ -204,7 +213,7 @@ func (p *TablePlan) compareSource() {
 			p.replay(Change{Text: s.text()})
 		}
 	}
-	if s := (setting{"source.path", old.Path, now.Path}); s.changed() && len(now.Captures()) > 0 {
+	if s := (setting{"source.path", old.Path, now.Path}); s.changed() && (len(now.Captures()) > 0 || len(p.New.Whole().Sources) > 0) {
 		p.replay(Change{Text: s.text()})
 	} else if s.changed() {
 		p.add(Change{Text: s.text() + "; files already loaded stay"})
@@ -268,6 +277,7 @@ func (p *TablePlan) compareSettings() {
 		p.setting("on_missing_field", func(t *table.Table) string { return either(t.FailOnMissingField, "fail", "warn") }),
 		p.setting("stale_after", func(t *table.Table) string { return duration(t.StaleAfter) }),
 		p.setting("retention", func(t *table.Table) string { return duration(t.Retention) }),
+		p.setting("the name of a source", func(t *table.Table) string { return t.Source.Name }),
 		p.setting("source.ready_file", func(t *table.Table) string { return t.Source.ReadyFile }),
 	} {
 		if s.changed() {

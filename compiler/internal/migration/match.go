@@ -65,6 +65,7 @@ func Inherit(locked, tables []table.Table) {
 			old = locked[o]
 			t.FormerNames = formerNames(identity{old.Name, old.FormerNames}, identity{t.Name, t.FormerNames})
 		}
+		inheritSources(&old, t)
 		inheritColumns(old.Columns, t.Columns)
 		inheritChildren(old.Lines(), t.Lines())
 		t.RememberReads(&old)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceload/onceload/compiler/internal/migration"
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // Alteration is what a migration does to the tables of one spec.
@@ -18,6 +19,7 @@ type Alteration struct {
 	Replaced        *Replaced
 	Rebuild, Replay bool
 	Recovers        bool
+	Withdrawn       []Withdrawal
 	Fits            []Fit
 	Tables          []AlteredTable
 	NewTables       []StoredTable
@@ -145,6 +147,9 @@ func (m *Migration) alter(plan migration.TablePlan) Alteration {
 	if plan.Rebuild {
 		a.Replaced = old.replaced()
 	}
+	for _, gone := range plan.Removed() {
+		a.Withdrawn = append(a.Withdrawn, Withdrawal{now.name, gone.Source.Tag, manifest.SourceRemoved})
+	}
 	oldTables, newTables := a.old.stored(), a.now.stored()
 	find := func(tables []StoredTable, role table.Role) int {
 		if plan.Rebuild && derived(role) {
@@ -186,7 +191,9 @@ func (a *Alteration) checkFit(plan migration.TablePlan, old StoredTable) {
 	for _, c := range a.now.columns {
 		stored, exists := old.Columns.find(c.Spec.StoredID())
 		fit := Fit{Table: old.Name, Column: stored.Name, LiveOnly: old.Role == table.Versions}
-		if slices.Contains(plan.Converted, c.Spec.Tag) && c.Type.Kind != table.String && !c.Spec.Blanks {
+		// Stored text does not show which source spelled it, so a rebuild reads it from raw.
+		mixed := len(a.now.Sources) > 0 && stored.Spec.Type.Kind == table.String
+		if slices.Contains(plan.Converted, c.Spec.Tag) && c.Type.Kind != table.String && !c.Spec.Blanks && !mixed {
 			fit.Problem = fmt.Sprintf(" stored values of %s.%s do not fit %s", old.Bare, stored.Spec.Name, c.Type)
 			fit.WayOut = "mend or unload them, or choose another type and run generate --base with the deployed commit"
 			fit.Converted = &Conversion{stored, c}
@@ -217,7 +224,7 @@ func (a *Alteration) alterTable(plan migration.TablePlan, old, now StoredTable) 
 	a.alterColumns(plan, &out)
 	out.alterIndexes(a.now.r)
 	if now.Role == table.Raw {
-		a.alterFields(&out)
+		a.alterFields(plan, &out)
 	}
 	if checksum, has := now.Columns.find("_checksum"); has && plan.Rechecksum && !plan.Rebuild {
 		out.Checksum = &Rechecksum{now.Name, checksum.Name, a.now.checksum}
@@ -280,22 +287,3 @@ func untangle(renames []Rename) []Rename {
 }
 
 func spareName(n int) string { return fmt.Sprintf("%sspare_%d", table.OwnPrefix, n+1) }
-
-// alterFields moves values between raw's own columns and _extra, so that raw loses nothing either way.
-func (a *Alteration) alterFields(out *AlteredTable) {
-	has := func(fields Fields, f Field) bool {
-		return slices.ContainsFunc(fields, func(other Field) bool { return other.id() == f.id() })
-	}
-	for _, f := range a.old.fields {
-		if !has(a.now.fields, f) && !f.AsJSON && f.Range == nil {
-			f.Table = a.now.raw
-			out.Retired = append(out.Retired, f)
-		}
-	}
-	for _, f := range a.now.fields {
-		if !has(a.old.fields, f) {
-			out.Declared = append(out.Declared, f)
-			a.Filled = append(a.Filled, f.Name)
-		}
-	}
-}

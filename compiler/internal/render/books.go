@@ -15,7 +15,9 @@ type Books struct {
 	// Record is a raw row as it was delivered.
 	Record        string
 	JSON, Headers bool
-	Stage         Stage
+	// Places is set for a table with several sources.
+	Places *Places
+	Stage  Stage
 	// Verdict is the template that judges each file, for which Plan and Dated are.
 	Verdict, Plan            string
 	Dated, Carries           bool
@@ -52,7 +54,7 @@ func (b Books) opening(kind string) Books {
 func (m *model) books() (b Books, err error) {
 	b = Books{
 		Name: m.name, Limit: number(m.MaxRejects), Raw: m.raw, Rejects: m.rejects,
-		JSON: m.Source.Format == manifest.JSON, Headers: m.source().HasHeaders(), Stage: m.r.stageTables(),
+		JSON: m.ReadsOnly(manifest.JSON), Headers: len(m.spellings()) > 0, Places: m.places("path"), Stage: m.r.stageTables(),
 		Verdict: "verdict_all", Plan: m.plan, Dated: m.SnapshotAt != "", Carries: m.CarriesKeys(),
 		Verdicts: m.verdicts(), Changes: m.changes(), Tally: m.tally(), Slices: m.ifPartitioned(),
 	}

@@ -50,7 +50,7 @@ func (m *model) level(line table.Line, records string, keys int) Level {
 	number := func(l table.Line) int {
 		return 1 + slices.IndexFunc(lines, func(other table.Line) bool { return other.Last() == l.Last() })
 	}
-	l := Level{Number: number(line), Child: child.Name, From: child.From, Holder: records, MayBeText: m.Source.Format != manifest.JSON}
+	l := Level{Number: number(line), Child: child.Name, From: child.From, Holder: records, MayBeText: !m.ReadsOnly(manifest.JSON)}
 	held := func(field string, form table.Holding) string { return m.r.dialect.Quote(table.HeldName(field, form)) }
 	if above := line[:len(line)-1]; len(above) > 0 {
 		holder := m.elements(above.Last())
@@ -68,7 +68,7 @@ func (m *model) level(line table.Line, records string, keys int) Level {
 	elements := m.elements(child)
 	for _, f := range elements.fields {
 		// Parquet's names count in any letter case.
-		f.Near = m.Source.Format == manifest.Parquet && !strings.Contains(f.Path, ".")
+		f.Near = m.Reads(manifest.Parquet) && !strings.Contains(f.Path, ".")
 		field := ElementField{Field: f.In("_element"), Itself: f.Path == table.Itself}
 		if outer, found := strings.CutPrefix(f.Path, manifest.Beside); found {
 			field.Carried = fmt.Sprint("_outer_", len(l.Outer)+1)

@@ -61,9 +61,7 @@ type Said struct {
 
 func (m *model) upgrade() Upgrade {
 	u := Upgrade{Name: m.name, Partitions: m.partitions, Stored: m.stored(), Snapshots: m.Write == table.Overwrite, Folders: m.FolderSnapshots}
-	if columns := m.fromPaths(); len(columns) > 0 {
-		u.Paths = &Paths{Files: m.r.own("files"), Name: m.name, Columns: columns}
-	}
+	u.Paths = m.paths("files", "")
 	u.DecodesPaths = slices.ContainsFunc(m.fromPaths(), (*Column).Encoded)
 	u.SaysUTC = m.Source.Timezone != "UTC" && slices.ContainsFunc(m.columns, func(c *Column) bool {
 		return c.Type.Kind == table.TimestampTZ && slices.ContainsFunc(c.Reading("").Formats, func(f table.TimeFormat) bool { return f.SaysUTC })

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceload/onceload/compiler/internal/migration"
 	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
@@ -19,6 +20,8 @@ type Field struct {
 	Near  bool
 	// Record is the JSON text to take the field from.
 	Record string
+	// Among limits a migration to the rows of one source.
+	Among *OneSource
 }
 
 // Fields is a list of raw columns.
@@ -66,3 +69,36 @@ func (m *model) newFields() (fields Fields) {
 
 // Loose is the field's name as it is compared with a header's.
 func (f Field) Loose() string { return manifest.Loose(f.Path) }
+
+// alterFields moves values between raw's own columns and _extra, so that raw loses nothing either way.
+func (a *Alteration) alterFields(plan migration.TablePlan, out *AlteredTable) {
+	pairs := plan.Continued()
+	for _, gone := range plan.Removed() {
+		pairs = append(pairs, migration.TablePlan{Old: gone})
+	}
+	for _, pair := range pairs {
+		old, fields := a.now.r.model(pair.Old), Fields{}
+		if pair.New != nil {
+			fields = a.now.r.model(pair.New).fields
+		}
+		among := old.oneSource()
+		if among != nil {
+			among.Table = a.Name
+		}
+		for _, f := range old.fields.lacking(fields) {
+			if f.Table, f.Among = a.Raw, among; !f.AsJSON && f.Range == nil {
+				out.Retired = append(out.Retired, f)
+			}
+		}
+		for _, f := range fields.lacking(old.fields) {
+			f.Among = among
+			out.Declared, a.Filled = append(out.Declared, f), append(a.Filled, f.Name)
+		}
+	}
+}
+
+func (fields Fields) lacking(from Fields) Fields {
+	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool {
+		return slices.ContainsFunc(from, func(other Field) bool { return other.id() == f.id() })
+	})
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/onceload/onceload/compiler/internal/table"
-	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // model is a spec with its names quoted and qualified. The templates' views are made from it, and never see it.
@@ -128,8 +127,4 @@ func (m *model) weighsEarlierFiles() bool { return m.Planned() || !m.Keyed() }
 // tracksTouched reports whether flags or history are worked out for only some keys. A dump speaks of all.
 func (m *model) tracksTouched() bool {
 	return (m.SoftDeletes || m.History || m.KeepsTimeline()) && !m.FullDumps()
-}
-
-func (m *model) source() manifest.Source {
-	return manifest.Source{Format: m.Source.Format, Layout: m.Source.Layout, Needs: m.Needs(), Partial: m.Updates != "", FailOnMissingField: m.FailOnMissingField}
 }

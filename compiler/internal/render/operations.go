@@ -19,19 +19,20 @@ func (r *Renderer) operations() template.FuncMap {
 		}
 	}
 	return template.FuncMap{
-		"same":       r.same,
-		"older":      r.older,
-		"origin":     origin,
-		"differs":    pair("differs"),
-		"contains":   pair("contains"),
-		"matches":    pair("matches"),
-		"function":   r.function,
-		"file_range": pair("file_range"),
-		"replay_if":  pair("replay_if"),
-		"parameter":  func(n int) (string, error) { return r.set.Include("parameter", n) },
-		"fence":      func(keyword string) (string, error) { return r.set.Include("fence", keyword) },
-		"fill":       func(w Work) (string, error) { return r.set.Include("fill", w) },
-		"filled":     func(w Work) (string, error) { return r.set.Include("filled", w) },
+		"same":         r.same,
+		"older":        r.older,
+		"origin":       origin,
+		"differs":      pair("differs"),
+		"contains":     pair("contains"),
+		"path_matches": pair("path_matches"),
+		"matches":      pair("matches"),
+		"function":     r.function,
+		"file_range":   pair("file_range"),
+		"replay_if":    pair("replay_if"),
+		"parameter":    func(n int) (string, error) { return r.set.Include("parameter", n) },
+		"fence":        func(keyword string) (string, error) { return r.set.Include("fence", keyword) },
+		"fill":         func(w Work) (string, error) { return r.set.Include("fill", w) },
+		"filled":       func(w Work) (string, error) { return r.set.Include("filled", w) },
 		"add_to": func(w Work, columns layout.Lister, more ...string) (string, error) {
 			return r.set.Include("add_to", addition{w, append(columns.Names(), more...)})
 		},

@@ -23,6 +23,10 @@ func (m *model) position(row, place string, l Lineage) []Term {
 				terms = append(terms, Term{row + c.Sorted(), !c.Required})
 			}
 		}
+		if places := m.places(row + l.File); places != nil {
+			place, _ := m.r.set.Include("source_place", places) // copy.sql reports any error
+			terms = append(terms, Term{Value: place})
+		}
 		terms = append(terms, Term{Value: row + l.File})
 	}
 	if m.Write != table.Overwrite {

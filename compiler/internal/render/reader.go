@@ -24,7 +24,7 @@ type Reader struct {
 
 func (m *model) newReader(b Books) Reader {
 	r := Reader{File: m.At.File, Name: m.name, Raw: m.raw, Source: m.Source, Fields: m.fields, Books: b, Personal: m.HasPII(), Obstacle: m.OnlyForReader()}
-	r.Needs = m.source().Spellings(m.r.dialect.Stage != nil)
+	r.Needs = m.spellings()
 	if m.r.dialect.Stage != nil {
 		r.Staging = m.staging()
 	}

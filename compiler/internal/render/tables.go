@@ -29,9 +29,12 @@ type pipeline struct {
 type Heading struct {
 	File, Target, Raw string
 	Source            table.Source
+	Sources           []*table.Source
 }
 
-func (m *model) heading() Heading { return Heading{m.At.File, m.target, m.raw, m.Source} }
+func (m *model) heading() Heading {
+	return Heading{m.At.File, m.target, m.raw, m.Source, m.AllSources()}
+}
 
 func (m *model) script(name string) *script {
 	s := &script{r: m.r, path: path.Join(m.Name, name)}
@@ -53,7 +56,7 @@ func (r *Renderer) Table(spec *table.Table) (out Table, err error) {
 		if r.dialect.Stepwise() {
 			scripts = append(scripts, p.discardScript())
 		}
-		if r.dialect.ReadsLines && p.source().HasPlainLines() {
+		if r.dialect.ReadsLines && len(spec.Sources) == 0 && spec.Reader().HasPlainLines() {
 			scripts = append(scripts, p.linesScript())
 		}
 		w := writer{steps: plan.NewSteps(plan.TableKinds)}
@@ -132,7 +135,11 @@ func (p *pipeline) copyScript() *script {
 	p.begin(s, p.copyWork()...)
 	s.keep(plan.OpenRun, "open_load", p.books.opening("run"))
 	s.add(p.ifStaged(plan.Rows), "copy_rows", p.reader)
-	s.keep(plan.Draft, "draft_files", p.books)
+	if len(p.Sources) > 0 {
+		s.add(plan.Draft, "draft_files", p.books) // a procedure knows no table's paths
+	} else {
+		s.keep(plan.Draft, "draft_files", p.books)
+	}
 	p.recordPaths(s, plan.Draft, "old_status IS NULL")
 	s.add(plan.Check, "check", Check{p.books, p.typed, p.partitions, p.partition, p.SkipWhen != nil})
 	s.add(forClients, "commit", nil)
@@ -165,12 +172,32 @@ type Check struct {
 // Paths records what the paths of some Files say.
 type Paths struct {
 	Files, Name, Only string
-	Columns           Columns
+	Sources           []SourcePaths
+}
+
+// SourcePaths is what the paths of one source say. Its Tag is recorded too, unless it is empty.
+type SourcePaths struct {
+	Tag     string
+	Source  *OneSource
+	Columns Columns
+}
+
+func (m *model) paths(files, only string) *Paths {
+	p := &Paths{Files: m.r.own(files), Name: m.name, Only: only}
+	for _, r := range m.readings() {
+		if one := (SourcePaths{r.Source.Tag, r.oneSource(), r.fromPaths()}); one.Source != nil || one.Tag != "" || len(one.Columns) > 0 {
+			p.Sources = append(p.Sources, one)
+		}
+	}
+	if len(p.Sources) == 0 {
+		return nil
+	}
+	return p
 }
 
 func (p *pipeline) recordPaths(s *script, kind plan.Kind, only string) {
-	if columns := p.fromPaths(); len(columns) > 0 {
-		s.add(kind, "record_paths", Paths{p.r.own("drafts"), p.name, only, columns})
+	if paths := p.paths("drafts", only); paths != nil {
+		s.add(kind, "record_paths", paths)
 	}
 }
 

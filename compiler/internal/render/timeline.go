@@ -65,7 +65,7 @@ func (m *model) fillable() Columns {
 }
 
 func (m *model) scope() Columns {
-	return m.key.without(func(c *Column) bool { return len(c.Fields) > 0 })
+	return m.named(m.TruncateScope())
 }
 
 // Fillable reports whether a version may say nothing about the column.

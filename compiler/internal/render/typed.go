@@ -10,7 +10,11 @@ import (
 
 // TypedView reads raw's text as values.
 type TypedView struct {
-	View, Name, Raw              string
+	Name, Raw string
+	// Source is set if the table has several.
+	Source *OneSource
+	// Ends is set if a row of any source can be a delete of some kind, and Cuts if it can be a truncate.
+	Ends, Cuts                   bool
 	Columns, FromPaths, Checksum Columns
 	// A truncate must have the Scope right, a delete also the Identity, and any other row also the Payload.
 	Scope, Identity, Payload  Columns
@@ -30,9 +34,6 @@ type TypedView struct {
 	Rejects string
 }
 
-// Ends reports whether a row can be a delete of any kind.
-func (v TypedView) Ends() bool { return v.Deletes != nil || v.Truncates != nil }
-
 // Tearing is a column that joins fields, in an update that Clears if it can state NULL.
 func (v TypedView) Tearing(c *Column) Statement { return Statement{c, v.Partial} }
 
@@ -46,16 +47,36 @@ func (v TypedView) Mended() Columns {
 	return v.Columns.without(func(c *Column) bool { return !c.Mended() })
 }
 
-func (m *model) blankedView(name string) TypedView {
+func (m *model) typedViews() Union {
+	u := Union{View: m.typed}
+	for _, r := range m.readings() {
+		u.Queries = append(u.Queries, r.typedView())
+	}
+	return u
+}
+
+func (m *model) blankedViews(name string) Union {
+	u := Union{View: name}
+	for _, r := range m.readings() {
+		if r.BlanksValues() {
+			u.Queries = append(u.Queries, r.blankedView())
+		}
+	}
+	return u
+}
+
+func (m *model) blankedView() TypedView {
 	v := m.typedView()
-	v.View, v.Rejects, v.ReadsRecord, v.ReadsFields, v.Clearable, v.Faults = name, m.rejects, false, false, nil, nil
+	v.Rejects, v.ReadsRecord, v.ReadsFields, v.Clearable, v.Faults = m.rejects, false, false, nil, nil
 	v.Columns = m.columns.without(func(c *Column) bool { return !c.Spec.Blanks })
 	return v
 }
 
 func (m *model) typedView() TypedView {
+	whole := m.Whole()
 	v := TypedView{
-		View: m.typed, Name: m.name, Raw: m.raw, Columns: m.columns, FromPaths: m.fromPaths(), Checksum: m.checksum,
+		Source: m.oneSource(), Ends: whole.DeleteWhen != nil || whole.TruncateWhen != nil, Cuts: whole.TruncateWhen != nil,
+		Name: m.name, Raw: m.raw, Columns: m.columns, FromPaths: m.fromPaths(), Checksum: m.checksum,
 		Identity: m.identity(), Payload: m.columns.without(m.identifies),
 		Deletes: m.condition(m.DeleteWhen), Truncates: m.condition(m.TruncateWhen), Skips: m.condition(m.SkipWhen),
 		ReadsRecord: slices.ContainsFunc(m.columns, func(c *Column) bool { return c.MayBeBase64() || c.MayBeNumber() }),

@@ -49,7 +49,7 @@ func (m *model) view(role table.Role) ([]layout.Statement, error) {
 	set, template, name := m.r.set, "view"+string(role), m.r.nameOf(m.Table, role)
 	switch role {
 	case table.Typed:
-		return set.Statements(template, m.typedView())
+		return set.Statements(template, m.typedViews())
 	case table.Plan:
 		verdicts, err := m.planVerdicts()
 		if err != nil {
@@ -59,7 +59,7 @@ func (m *model) view(role table.Role) ([]layout.Statement, error) {
 	case table.Dedup:
 		return set.Statements(template, m.dedupView())
 	case table.Blanked:
-		return set.Statements(template, m.blankedView(name))
+		return set.Statements(template, m.blankedViews(name))
 	case table.Masked:
 		return set.Statements(template, MaskedView{name, m.target, m.declared(), m.lineage, m.SoftDeletes})
 	case table.Bookmark:

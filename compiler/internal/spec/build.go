@@ -23,6 +23,9 @@ type draft struct {
 	// childNames lists the children at every depth. depth is set in the draft of a child's elements.
 	childNames []childKeys
 	depth      int
+	// readings has a draft for each entry of sources. anyDeletes is set in those if any of them has a delete rule.
+	readings   []*draft
+	anyDeletes bool
 }
 
 func readSpec(f File, s *settings) *draft {
@@ -41,8 +44,14 @@ func readSpec(f File, s *settings) *draft {
 	if d.name.ok() {
 		d.root = d.name.at
 	}
-	if !s.defaultsLost && !d.full() {
+	switch {
+	case s.defaultsLost || d.full():
+	case d.sources.given():
+		d.buildSources()
+	default:
+		d.readings = []*draft{d}
 		d.build()
+		d.buildTests()
 	}
 	return d
 }
@@ -76,7 +85,6 @@ func (d *draft) build() {
 	d.checkDeciders()
 	d.buildUpdates()
 	d.buildChildren()
-	d.buildTests()
 }
 
 func (d *draft) buildOptions() {

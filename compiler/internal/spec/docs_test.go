@@ -34,6 +34,7 @@ func TestReferenceHasEveryKey(t *testing.T) {
 		"`databricks`": new(databricksKeys).keys(),
 		"Table":        new(specKeys).keys(),
 		"`source`":     new(sourceKeys).keys(),
+		"`sources`":    new(entryKeys).ownKeys(),
 		"`columns`":    new(columnKeys).keys(),
 		"`lineage`":    new(lineageKeys).keys(),
 		"Conditions":   new(conditionKeys).keys(),

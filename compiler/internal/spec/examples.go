@@ -90,12 +90,16 @@ func (d *draft) buildTests() {
 }
 
 func (d *draft) checkGivenPath(file opt[manifest.TestFile]) {
-	written, source, name := d.source.v, d.table.Source, file.v.Path
-	if !written.path.ok() || written.markers.bad || written.readyFile.bad || path.Base(name) == source.ReadyFile ||
-		doublestar.MatchUnvalidated(source.Glob(), name) || doublestar.MatchUnvalidated(source.Markers, name) {
-		return
+	var paths []string
+	for _, r := range d.readings {
+		written, source, name := r.source.v, r.table.Source, file.v.Path
+		if !written.path.ok() || written.markers.bad || written.readyFile.bad || path.Base(name) == source.ReadyFile ||
+			doublestar.MatchUnvalidated(source.Glob(), name) || doublestar.MatchUnvalidated(source.Markers, name) {
+			return
+		}
+		paths = append(paths, quoted(source.Path))
 	}
-	d.fail(file.at, problemf(codeTest, "the table would not read %s", quoted(name)).fixf("use a path that matches %s", quoted(source.Path)))
+	d.fail(file.at, problemf(codeTest, "the table would not read %s", quoted(file.v.Path)).fixf("use a path that matches %s", strings.Join(paths, " or ")))
 }
 
 func (d *draft) checkExpected(expect opt[string]) {

@@ -47,6 +47,7 @@ var (
 type specKeys struct {
 	name, description, schema                   opt[string]
 	source                                      opt[sourceKeys]
+	sources                                     opt[[]opt[*node]]
 	columns                                     opt[[]opt[columnKeys]]
 	children                                    opt[[]opt[childKeys]]
 	write                                       opt[table.Write]
@@ -68,6 +69,7 @@ func (s *specKeys) keys() []key {
 		define("table", &s.name, &tableName, "The table's name.").required("orders").alias("name table_name target model"),
 		define("description", &s.description, &prose, "What one row is. Stored as the table's comment.").alias("comment desc doc"),
 		define("columns", &s.columns, &columnsShape, "The table's columns, in order.").required("[{name: id, type: integer}]").alias("fields cols"),
+		define("sources", &s.sources, &sourcesShape, "In place of `source`: several, each with its own files and its own way of reading them.").alias("inputs"),
 		define("children", &s.children, &childrenShape, "Tables of the elements of the record's arrays.").alias("child_tables nested"),
 		define("renamed_from", &s.renamedFrom, &formerNames, "The table's former name, or a list of them, oldest first.").alias("old_name previous_name"),
 		define("tests", &s.tests, &testsShape, "Examples that `onceload test` runs.").alias("examples"),

@@ -64,7 +64,7 @@ func (d *draft) dropKeyedOptions(why, fix string) {
 
 func (d *draft) checkKeyedOptions() {
 	upsert := d.table.Write == table.Upsert
-	if upsert && !d.deleteWhen.given() && !d.truncateWhen.given() && !d.strays["delete_when"] {
+	if upsert && !d.anyDeletes && !d.deleteWhen.given() && !d.truncateWhen.given() && !d.strays["delete_when"] {
 		dropIf(d, d.soft(), &d.deletes, "without delete_when, since nothing marks a delete", "add a rule such as delete_when: {field: op, in: [d]}")
 	}
 	if d.partitionBy.ok() && !lacks(d.partitionBy) && (d.history.v || d.soft()) {

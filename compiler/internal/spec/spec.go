@@ -47,7 +47,9 @@ func Parse(settings File, specs []File) (table.Project, []diag.Diagnostic) {
 	project := table.Project{Settings: s.Settings}
 	for _, d := range drafts {
 		if !d.failed() {
-			d.warnOfRisks()
+			for _, r := range d.readings {
+				r.warnOfRisks()
+			}
 			project.Tables = append(project.Tables, d.table)
 		}
 		found = append(found, d.found...)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -126,8 +127,13 @@ func (t *Table) Elements(child *Child) *Table {
 	s := t.Source
 	return &Table{
 		Name: child.Name, Columns: child.Columns,
-		Source: Source{Format: manifest.JSON, NullIf: t.NullSpellings(Column{}), Decimal: s.Decimal, Thousands: s.Thousands, Timezone: s.Timezone},
+		Source: Source{Format: manifest.JSON, NullIf: append([]string(nil), t.NullSpellings(Column{})...), Decimal: s.Decimal, Thousands: s.Thousands, Timezone: s.Timezone},
 	}
+}
+
+// SpellsElementsAs reports whether the Elements of both tables are read alike.
+func (t *Table) SpellsElementsAs(other *Table) bool {
+	return reflect.DeepEqual(t.Elements(&Child{}).Source, other.Elements(&Child{}).Source)
 }
 
 // RowKey lists the columns that tell the table's rows apart. Two revisions of a file can each hold some partitions.

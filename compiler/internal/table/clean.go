@@ -82,5 +82,7 @@ func (s Source) EscapedNulls() []string {
 
 // BlanksValues reports whether any column loads a bad value as NULL.
 func (t *Table) BlanksValues() bool {
-	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Blanks })
+	return slices.ContainsFunc(t.Readings(), func(r *Table) bool {
+		return slices.ContainsFunc(r.Columns, func(c Column) bool { return c.Blanks })
+	})
 }

@@ -21,7 +21,7 @@ func IDOf(f manifest.Field) FieldID { return FieldID{f.Name, f.AsJSON, f.AsBytes
 
 // FieldsOf lists the source fields that a column reads: the parts of Concat, or alternatives of which the first that is not NULL counts.
 func (t *Table) FieldsOf(c Column) []FieldID {
-	if c.FromPath != "" || c.Value != nil {
+	if c.FromPath != "" || c.Value != nil || len(t.Sources) > 0 {
 		return nil
 	}
 	names := slices.Concat(c.From, c.Concat)
@@ -75,33 +75,44 @@ func (t *Table) fieldIDs(names []string, id FieldID) []FieldID {
 	return ids
 }
 
-// Fields lists the raw table's own columns, each named after its field as nearly as SQL allows.
+// Fields lists the raw columns that the table reads, each named after its field as nearly as SQL allows. Sources share a column for the same field.
 func (t *Table) Fields() []manifest.Field {
-	var ids, keys []FieldID
-	for _, c := range t.Columns {
-		if ids = append(ids, t.FieldsOf(c)...); t.MayBeRounded(c) && t.Source.Format == manifest.XLSX {
-			keys = append(keys, t.FieldsOf(c)...)
-		}
+	fields := t.unnamedFields()
+	all := fields
+	if t.whole != nil {
+		all = t.whole.unnamedFields()
 	}
-	ids = slices.Concat(ids, t.FieldsIn(t.DeleteWhen), t.FieldsIn(t.SkipWhen), t.FieldsIn(t.TruncateWhen))
-
-	var fields []manifest.Field
-	seen := map[FieldID]bool{}
 	claims := map[string]int{"ctid": 1, "xmin": 1, "xmax": 1, "cmin": 1, "cmax": 1, "tableoid": 1}
-	for _, id := range ids {
-		if !seen[id] {
-			seen[id] = true
-			fields = append(fields, manifest.Field{
-				Name: id.Name, AsJSON: id.AsJSON, AsBytes: id.AsBytes, Column: slug(id.Name),
-				Key: slices.Contains(keys, id), Grouped: t.isGrouped(id),
-			})
-			claims[slug(id.Name)]++
-		}
+	for _, field := range all {
+		claims[field.Column]++
 	}
 	for i, field := range fields {
 		exact := field.Column == field.Name && !field.AsJSON && !field.AsBytes && !systemColumn.MatchString(field.Name)
 		if claims[field.Column] > 1 && !exact || len(field.Column) > MaxName {
 			fields[i].Column = Distinct(field.Column, StoredFieldID(field))
+		}
+	}
+	return fields
+}
+
+// unnamedFields may give several fields one name.
+func (t *Table) unnamedFields() (fields []manifest.Field) {
+	seen := map[FieldID]bool{}
+	for _, r := range t.Readings() {
+		var ids, keys []FieldID
+		for _, c := range r.Columns {
+			if ids = append(ids, r.FieldsOf(c)...); r.MayBeRounded(c) && r.Source.Format == manifest.XLSX {
+				keys = append(keys, r.FieldsOf(c)...)
+			}
+		}
+		for _, id := range slices.Concat(ids, r.FieldsIn(r.DeleteWhen), r.FieldsIn(r.SkipWhen), r.FieldsIn(r.TruncateWhen)) {
+			if !seen[id] {
+				seen[id] = true
+				fields = append(fields, manifest.Field{
+					Name: id.Name, AsJSON: id.AsJSON, AsBytes: id.AsBytes, Column: slug(id.Name),
+					Key: slices.Contains(keys, id), Grouped: r.isGrouped(id),
+				})
+			}
 		}
 	}
 	return fields
@@ -181,6 +192,17 @@ func namesOf(ids []FieldID) (names []string) {
 	return names
 }
 
+// Reader is what onceload's reader needs of a table with one source.
+func (t *Table) Reader() manifest.Source {
+	s := t.Source
+	return manifest.Source{
+		Name: s.Name, Glob: s.Glob(), Format: s.Format, Layout: s.Layout, Fields: t.Fields(), Needs: t.Needs(), Markers: s.Markers, ReadyFile: s.ReadyFile,
+		FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
+		Partial: t.Updates != "", Keyless: t.SkipWhen != nil || t.TruncateWhen != nil, Fieldless: t.SkipWhen.OnAbsence(),
+		EscapedNulls: s.EscapedNulls(),
+	}
+}
+
 // OnlyForReader names a part of the spec that no engine's own reader honours, if there is one.
 func (t *Table) OnlyForReader() string {
 	s, fields := t.Source, t.Fields()
@@ -188,6 +210,7 @@ func (t *Table) OnlyForReader() string {
 		used bool
 		name string
 	}{
+		{len(t.Sources) > 0, "sources"},
 		{s.Format == manifest.XLSX || s.Format == manifest.Avro || s.Format == manifest.Fixed, "format: " + string(s.Format)},
 		{utf8.RuneCountInString(s.Delimiter) > 1, "a delimiter of several characters"},
 		{s.Compression != "", "source.compression"},

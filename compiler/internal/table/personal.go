@@ -17,6 +17,12 @@ type Read struct {
 // reads covers former names too, since reasons in the quarantine keep the name that they were written with.
 func (t *Table) reads() []Read {
 	var reads []Read
+	if len(t.Sources) > 0 {
+		for _, r := range t.Readings() {
+			reads = append(reads, r.reads()...)
+		}
+		return reads
+	}
 	for _, c := range Declared(t.Columns) {
 		var fields []string
 		for _, id := range t.FieldsOf(c) {

@@ -178,10 +178,10 @@ func (t *Table) raw() Stored {
 		Indexes: []Index{{Suffix: "_raw_idx", Kind: Range, Columns: []StoredColumn{fileID}}},
 	}
 	var personal []string
-	for _, c := range t.Columns {
-		if c.PII {
-			for _, field := range t.FieldsOf(c) {
-				personal = append(personal, field.Name)
+	for _, r := range t.Readings() {
+		for _, c := range r.Columns {
+			if c.PII {
+				personal = append(personal, namesOf(r.FieldsOf(c))...)
 			}
 		}
 	}

@@ -61,14 +61,16 @@ const (
 
 // Table is one spec.
 type Table struct {
-	Name        string   `json:"table"`
-	Schema      string   `json:"schema,omitempty"`
-	Description string   `json:"description,omitempty"`
-	Write       Write    `json:"write"`
-	Source      Source   `json:"source"`
-	Columns     []Column `json:"columns"`
-	Children    []Child  `json:"children,omitempty"`
-	Key         []string `json:"business_key,omitempty"`
+	Name        string `json:"table"`
+	Schema      string `json:"schema,omitempty"`
+	Description string `json:"description,omitempty"`
+	Write       Write  `json:"write"`
+	Source      Source `json:"source"`
+	// Sources is set if there are several. What depends on the source is then for the Readings to say.
+	Sources  []Reading `json:"sources,omitempty"`
+	Columns  []Column  `json:"columns"`
+	Children []Child   `json:"children,omitempty"`
+	Key      []string  `json:"business_key,omitempty"`
 	// OrderBy names columns, or LoadID whatever the lineage calls it.
 	OrderBy []string `json:"order_by,omitempty"`
 	// Checksum names the compared columns, in the order of Columns. It holds no key column and not SnapshotAt.
@@ -107,10 +109,16 @@ type Table struct {
 	// Silenced lists the codes of warnings that the spec has switched off.
 	Silenced []string   `json:"-"`
 	At       diag.Place `json:"-"`
+	whole    *Table
 }
 
 // Source says where a table's files are and how their values are spelled.
 type Source struct {
+	// Name is set for an entry of sources. The ledger knows its files by Tag, which the lock assigns and which is empty for a table's first source.
+	Name string `json:"name,omitempty"`
+	Tag  string `json:"tag,omitempty"`
+	// FormerGlobs is what the lock remembers of the path of a source with a Tag.
+	FormerGlobs []string `json:"former_globs,omitempty"`
 	// Path is a glob in which {name} captures part of a path.
 	Path   string          `json:"path"`
 	Format manifest.Format `json:"format"`

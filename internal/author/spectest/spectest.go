@@ -44,8 +44,10 @@ func Run(ctx context.Context, b *bundle.Bundle, options Options, report func(tes
 	}
 	defer db.Close()
 	// A test gives its files as text, whatever their names say, and a sheet as CSV.
-	if t.Source.Compression = manifest.Unpacked; t.Source.Format == manifest.XLSX {
-		t.Source.Format = manifest.CSV
+	for _, source := range t.AllSources() {
+		if source.Compression = manifest.Unpacked; source.Format == manifest.XLSX {
+			source.Format = manifest.CSV
+		}
 	}
 	p := player{bundle: b, table: t, db: db}
 	for _, test := range t.Tests {

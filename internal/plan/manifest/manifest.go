@@ -102,12 +102,15 @@ type Table struct {
 	// LoadedAt is the name of the lineage field that dates a row.
 	LoadedAt string `json:"loaded_at"`
 	// StaleAfter and Retention are in seconds; nil means never.
-	StaleAfter *int64   `json:"stale_after,omitempty"`
-	Retention  *int64   `json:"retention,omitempty"`
-	Source     Source   `json:"source"`
-	Columns    []Column `json:"columns"`
-	Children   []Child  `json:"children,omitempty"`
-	Tests      []Test   `json:"tests,omitempty"`
+	StaleAfter *int64 `json:"stale_after,omitempty"`
+	Retention  *int64 `json:"retention,omitempty"`
+	// Source has only the Fields of raw if there are several Sources. Claims then says which a path belongs to.
+	Source   Source   `json:"source"`
+	Sources  []Source `json:"sources,omitempty"`
+	Claims   []Claim  `json:"claims,omitempty"`
+	Columns  []Column `json:"columns"`
+	Children []Child  `json:"children,omitempty"`
+	Tests    []Test   `json:"tests,omitempty"`
 	// Withheld names the columns, past and present, whose values are or once were personal.
 	Withheld []string `json:"withheld,omitempty"`
 }

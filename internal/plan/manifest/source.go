@@ -7,6 +7,8 @@ import (
 
 // Source is all that a reader needs to turn a table's files into raw rows.
 type Source struct {
+	// Name is set for one of several sources.
+	Name   string `json:"name,omitempty"`
 	Glob   string `json:"glob"`
 	Format Format `json:"format"`
 	Layout

@@ -14,7 +14,7 @@ import (
 
 // conclude tells what an operator should know of a table after its loads.
 func (l *loader) conclude(ctx context.Context, s *database.Session, window Window) (err error) {
-	v, source := l.survey, l.table.Source
+	v := l.survey
 	files := v.Known
 	if l.eventful {
 		if files, err = l.files(ctx, s, l.table, l.trial); err != nil {
@@ -28,9 +28,9 @@ func (l *loader) conclude(ctx context.Context, s *database.Session, window Windo
 
 	switch {
 	case len(v.Waiting) > 0:
-		l.note(warnWaiting, "%s waiting for %s, the first being %s", console.Count(len(v.Waiting), "file"), source.ReadyFile, v.Waiting[0].Path)
+		l.note(warnWaiting, "%s waiting for %s, the first being %s", console.Count(len(v.Waiting), "file"), l.table.SourceOf(v.Waiting[0].Path).ReadyFile, v.Waiting[0].Path)
 	case len(v.Listed) == 0:
-		l.warn(warnNoFiles, "no file in %s matches %s", l.Place(), source.Glob)
+		l.warn(warnNoFiles, "no file in %s matches %s", l.Place(), l.table.Globs())
 	case window.Files != "" && !anyMatch(window.Files, v.Listed):
 		l.warn(warnEmptyWindow, "none of its files matches --files %s", window.Files)
 	}
@@ -76,11 +76,14 @@ func anyMatch(glob string, listed map[string]landing.File) bool {
 }
 
 func (l *loader) reportFiles(files []ledger.File) {
-	var lost, held []string
+	var lost, held, contested []string
 	for i, f := range files {
 		_, listed := l.survey.Listed[f.Path]
 		newest := i == len(files)-1 || files[i+1].Path != f.Path
 		mended := slices.ContainsFunc(l.survey.mended, func(m ledger.File) bool { return m.ID == f.ID })
+		if contest := l.table.Contest(f.Path); contest != "" && listed && newest && f.Live() {
+			contested = append(contested, fmt.Sprintf("%s (%s)", f.Path, contest))
+		}
 		switch {
 		case f.Status == ledger.Failed || f.Status == ledger.Refused:
 			if listed && newest && !mended && l.survey.takes(f.Path) {
@@ -94,6 +97,9 @@ func (l *loader) reportFiles(files []ledger.File) {
 	}
 	if len(lost) > 0 && l.table.Has("_plan") {
 		l.warn(warnSuperseded, "superseded by a snapshot that sorts later, so not in the table: %s", console.Some(lost))
+	}
+	if len(contested) > 0 {
+		l.warn(warnTwoSources, "loaded, but could not be read again: %s", console.Some(contested))
 	}
 	if len(held) > 0 {
 		l.note(warnHeld, "held: %s", console.Some(held))

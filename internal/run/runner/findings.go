@@ -16,8 +16,8 @@ import (
 
 // findings are what loaded, and may not be what was meant.
 type findings struct {
-	// fresh has the fields of the files that this run has read.
-	fresh [][]string
+	// fresh has files that this run has read, at least one for each header.
+	fresh []ledger.File
 	// blanked is of the last load, and lostDeletes of all.
 	blanked, lostDeletes int64
 }
@@ -50,13 +50,23 @@ func (l *loader) lookCloser(ctx context.Context, s *database.Session, load ledge
 	return err
 }
 
-// NeverSeen warns of each column whose fields no loaded file has had. The files that are not yet in the ledger give their fields.
-func NeverSeen(t *manifest.Table, files []ledger.File, fresh ...[]string) (warnings []string) {
-	headers := slices.Clone(fresh)
-	for _, f := range files {
-		if f.Live() {
-			headers = append(headers, f.Fields)
-		}
+// NeverSeen warns of each column whose fields no loaded file of a source has had. The fresh files are not yet in the ledger.
+func NeverSeen(t *manifest.Table, files []ledger.File, fresh ...ledger.File) (warnings []string) {
+	headers := map[*manifest.Source][][]string{}
+	for _, f := range slices.Concat(fresh, having(files, ledger.File.Live)) {
+		source := t.SourceOf(f.Path)
+		headers[source] = append(headers[source], f.Fields)
+	}
+	for _, source := range t.AllSources() {
+		warnings = append(warnings, neverSeen(source, headers[source])...)
+	}
+	return warnings
+}
+
+func neverSeen(source *manifest.Source, headers [][]string) (warnings []string) {
+	loaded := "loaded file"
+	if source.Name != "" {
+		loaded += " of the source " + source.Name
 	}
 	had := map[string]bool{}
 	for _, fields := range slices.CompactFunc(headers, slices.Equal) {
@@ -64,18 +74,18 @@ func NeverSeen(t *manifest.Table, files []ledger.File, fresh ...[]string) (warni
 			had[name] = true
 		}
 	}
-	if len(had) == 0 || t.Source.NoHeader {
+	if len(had) == 0 || source.NoHeader {
 		return nil
 	}
 	names := slices.Sorted(maps.Keys(had))
 	undeclared := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return slices.ContainsFunc(t.Source.Fields, func(f manifest.Field) bool { return f.Name == name })
+		return slices.ContainsFunc(source.Fields, func(f manifest.Field) bool { return f.Name == name })
 	})
-	for _, need := range t.Source.Needs {
-		if slices.ContainsFunc(need.Fields, func(field string) bool { return had[field] || mayHave(t.Source.Format, names, field) }) {
+	for _, need := range source.Needs {
+		if slices.ContainsFunc(need.Fields, func(field string) bool { return had[field] || mayHave(source.Format, names, field) }) {
 			continue
 		}
-		warning := fmt.Sprintf("no loaded file has had the field %q, which the column %s is read from", need.Fields[0], need.Column)
+		warning := fmt.Sprintf("no %s has had the field %q, which the column %s is read from", loaded, need.Fields[0], need.Column)
 		if strings.HasPrefix(need.Fields[0], manifest.Beside) {
 			warning += "; if the column is new, onceload replay --reread fills it"
 		} else if len(undeclared) > 0 {

@@ -115,8 +115,8 @@ func (l *loader) copy(ctx context.Context, s *database.Session, batch []landing.
 		for _, field := range f.undeclared {
 			l.noteDrift(field, f.Path)
 		}
-		if last := len(l.fresh) - 1; f.Note == "" && (last < 0 || !slices.Equal(l.fresh[last], f.Fields)) {
-			l.fresh = append(l.fresh, f.Fields)
+		if last := len(l.fresh) - 1; f.Note == "" && (last < 0 || len(l.table.Sources) > 0 || !slices.Equal(l.fresh[last].Fields, f.Fields)) {
+			l.fresh = append(l.fresh, f.File)
 		}
 	}
 	l.scope = l.scopeOf(files)
@@ -139,7 +139,7 @@ func (l *loader) draft(ctx context.Context, s *database.Session, headers plan.Sc
 	if err := l.doIn(ctx, s, l.table, headers, plan.Draft); err != nil {
 		return err
 	}
-	if headers != plan.Clean && l.table.Source.HasHeaders() {
+	if headers != plan.Clean && l.table.HasHeaders() {
 		if err := s.Each(ctx, database.Named("list_gaps"), l.noteGap); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/onceload/onceload/internal/plan"
+	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/database"
 	"github.com/onceload/onceload/internal/run/ledger"
 )
@@ -25,19 +26,19 @@ func (l *loader) scopeOf(files []delivery) plan.Scope {
 
 // headerScope is Clean if every header has every field, so that the missing-field rule has nothing to find.
 func (l *loader) headerScope(files []delivery) plan.Scope {
-	var last []string
-	note := func(fields []string) {
-		if !l.gaps && len(fields) > 0 && !slices.Equal(fields, last) {
-			l.gaps, last = !l.table.Source.FilledBy(fields), fields
+	last := map[*manifest.Source][]string{}
+	note := func(f ledger.File) {
+		if source := l.table.SourceOf(f.Path); !l.gaps && len(f.Fields) > 0 && !slices.Equal(f.Fields, last[source]) {
+			l.gaps, last[source] = source.HasHeaders() && !source.FilledBy(f.Fields), f.Fields
 		}
 	}
 	for _, f := range l.survey.Known {
-		note(f.Fields)
+		note(f)
 	}
 	for _, f := range files {
-		note(f.Fields)
+		note(f.File)
 	}
-	if l.gaps && l.table.Source.HasHeaders() {
+	if l.gaps {
 		return plan.Faults
 	}
 	return plan.Clean

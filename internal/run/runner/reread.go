@@ -137,11 +137,13 @@ func (r *Runner) findAgain(ctx context.Context, t *manifest.Table, files []ledge
 		}
 		return err
 	}
-	if err := list(t.Source.Glob); err != nil {
-		return nil, nil, err
+	for _, source := range t.AllSources() {
+		if err := list(source.Glob); err != nil {
+			return nil, nil, err
+		}
 	}
 	for _, f := range files {
-		if !matches(t.Source.Glob, f.Path) && f.LoadID > 0 {
+		if len(t.Matching(f.Path)) == 0 && f.LoadID > 0 {
 			if err := list(asGlob.Replace(f.Path)); err != nil {
 				return nil, nil, err
 			}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/onceload/onceload/internal/input/landing"
 	"github.com/onceload/onceload/internal/input/records"
@@ -60,11 +61,24 @@ func (r *Runner) stream(ctx context.Context, s *database.Session, t *manifest.Ta
 	r.Report.Reading(t.Name, len(unread), size)
 	return s.Insert(ctx, r.rawOf(t), func(emit func(*engine.Row) error) error {
 		row := engine.Row{Integers: make([]int64, 2)}
+		places, width := map[*manifest.Source][]int{}, len(t.Source.Fields)
+		for _, source := range t.AllSources() {
+			places[source] = placesInRaw(t, source)
+		}
 		var refused error
 		for _, f := range unread {
-			r.read(ctx, store, t.Source, f, func(record *records.Row) error {
+			if f.Path, f.Size, f.Note = f.source.Path, f.source.Size, t.Contest(f.source.Path); f.Note != "" {
+				continue
+			}
+			source := t.SourceOf(f.Path)
+			places := places[source]
+			row.Texts = make([][]byte, width+2)
+			r.read(ctx, store, *source, f, func(record *records.Row) error {
 				row.Integers[0], row.Integers[1] = f.ID, record.Number
-				row.Texts = append(append(row.Texts[:0], record.Values...), record.Extra, orNull(record.Error))
+				for i, value := range record.Values {
+					row.Texts[places[i]] = value
+				}
+				row.Texts[width], row.Texts[width+1] = record.Extra, orNull(record.Error)
 				refused = emit(&row)
 				return refused
 			})
@@ -88,6 +102,15 @@ func (r *Runner) rawOf(t *manifest.Table) engine.Destination {
 	return into
 }
 
+// placesInRaw finds a source's fields among those of all sources.
+func placesInRaw(t *manifest.Table, source *manifest.Source) []int {
+	places := make([]int, len(source.Fields))
+	for i, field := range source.Fields {
+		places[i] = slices.IndexFunc(t.Source.Fields, func(f manifest.Field) bool { return f.Column == field.Column })
+	}
+	return places
+}
+
 func orNull(text string) []byte {
 	if text == "" {
 		return nil
@@ -98,7 +121,6 @@ func orNull(text string) []byte {
 func (r *Runner) read(ctx context.Context, store *landing.Store, source manifest.Source, f *delivery, emit func(*records.Row) error) {
 	// What admits a file has no say once it has loaded.
 	source.FailOnNewField = source.FailOnNewField && f.known.ID == 0
-	f.Path, f.Size = f.source.Path, f.source.Size
 	progress := &meter{report: r.Report}
 	defer func() { r.Report.Read(f.Size - progress.counted) }()
 	var err error

@@ -74,7 +74,7 @@ func (r *Runner) survey(ctx context.Context, t *manifest.Table, window Window, k
 	var ready, waiting []landing.File
 	var listing errgroup.Group
 	listing.Go(func() (err error) {
-		ready, waiting, err = store.List(ctx, t.Source.Glob, t.Source.ReadyFile)
+		ready, waiting, err = list(ctx, store, t)
 		return err
 	})
 	v.Known, err = known()
@@ -116,6 +116,19 @@ func (r *Runner) survey(ctx context.Context, t *manifest.Table, window Window, k
 	}
 	v.noteGone(loaded)
 	return v, ctx.Err()
+}
+
+// list gives the files of all the table's sources, by path.
+func list(ctx context.Context, store *landing.Store, t *manifest.Table) (ready, waiting []landing.File, err error) {
+	for _, source := range t.AllSources() {
+		its, held, err := store.List(ctx, source.Glob, source.ReadyFile)
+		if err != nil {
+			return nil, nil, err
+		}
+		ready, waiting = append(ready, its...), append(waiting, held...)
+	}
+	slices.SortStableFunc(ready, func(a, b landing.File) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(ready, func(a, b landing.File) bool { return a.Path == b.Path }), waiting, nil
 }
 
 // over widens the window to whole folders if they are snapshots, since a part alone would replace the table.

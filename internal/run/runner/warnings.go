@@ -30,6 +30,7 @@ const (
 	warnBlanked      WarningCode = "blanked"
 	warnKeyless      WarningCode = "unreadable-key"
 	warnLostDelete   WarningCode = "delete-without-order"
+	warnTwoSources   WarningCode = "two-sources"
 )
 
 func (l *loader) warn(code WarningCode, format string, args ...any) {

@@ -130,7 +130,7 @@ func (g gatherer) table(ctx context.Context, t *manifest.Table) (Table, error) {
 	// A stage is not listed, so only the ledger can show that it has files.
 	seenInStage := g.runner.Landing == manifest.StagePlace && len(survey.Known) > 0
 	if len(survey.Listed)+len(survey.Waiting) == 0 && !seenInStage {
-		out.Warnings = append(out.Warnings, "no file in "+g.runner.Place()+" matches "+t.Source.Glob)
+		out.Warnings = append(out.Warnings, "no file in "+g.runner.Place()+" matches "+t.Globs())
 	}
 	if g.session == nil {
 		return out, nil
@@ -189,12 +189,13 @@ func (g gatherer) addLoads(ctx context.Context, t *manifest.Table, files []ledge
 		out.lastRejected = loads[at].Rejected
 	}
 	out.Loads = append(out.Loads, loads[:min(g.loads, len(loads))]...)
-	usual := deliveries(loads)
-	out.Warnings = append(out.Warnings, volumeWarnings(usual)...)
+	for _, source := range t.AllSources() {
+		out.Warnings = append(out.Warnings, volumeWarnings(shareOf(t, source, loads, files))...)
+	}
 	if !g.migrated {
 		return nil
 	}
-	nulls, err := nullWarnings(ctx, g.session, t, usual)
+	nulls, err := nullWarnings(ctx, g.session, t, deliveries(loads))
 	if err != nil {
 		return err
 	}
@@ -227,8 +228,8 @@ func drift(t *manifest.Table, files []ledger.File) []Drift {
 		}
 		found[at].Files++
 	}
-	declared := func(name string) bool {
-		return slices.ContainsFunc(t.Source.Fields, func(f manifest.Field) bool {
+	declared := func(source *manifest.Source, name string) bool {
+		return slices.ContainsFunc(source.Fields, func(f manifest.Field) bool {
 			return f.Name == name || strings.HasPrefix(f.Name, name+".") || strings.HasPrefix(name, f.Name+".")
 		})
 	}
@@ -236,12 +237,13 @@ func drift(t *manifest.Table, files []ledger.File) []Drift {
 		if f.Status == ledger.Withdrawn || len(f.Fields) == 0 {
 			continue
 		}
+		source := t.SourceOf(f.Path)
 		for _, field := range f.Fields {
-			if !declared(field) {
+			if !declared(source, field) {
 				note(field, "new", f.Path)
 			}
 		}
-		for _, need := range t.Source.Needs {
+		for _, need := range source.Needs {
 			if !need.In(f.Fields) {
 				note(need.Fields[0], "missing", f.Path)
 			}

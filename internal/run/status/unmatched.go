@@ -31,7 +31,9 @@ func (s *Status) FindUnmatched(ctx context.Context, r *runner.Runner) error {
 	globs := slices.Clone(r.Bundle.Ignore)
 	var readyFiles []string
 	for _, t := range r.Bundle.Tables {
-		globs, readyFiles = append(globs, t.Source.Glob, t.Source.Markers), append(readyFiles, t.Source.ReadyFile)
+		for _, source := range t.AllSources() {
+			globs, readyFiles = append(globs, source.Glob, source.Markers), append(readyFiles, source.ReadyFile)
+		}
 	}
 	for _, f := range files {
 		matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, f.Path) }

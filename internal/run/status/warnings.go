@@ -31,6 +31,24 @@ func deliveries(loads []ledger.Load) []ledger.Load {
 	return loads[:min(len(loads), loadsCompared+1)]
 }
 
+// shareOf picks the deliveries of one source, with only its rows.
+func shareOf(t *manifest.Table, source *manifest.Source, loads []ledger.Load, files []ledger.File) []ledger.Load {
+	if len(t.Sources) == 0 {
+		return deliveries(loads)
+	}
+	shares := map[int64]ledger.Counts{}
+	for _, f := range files {
+		if share := shares[f.LoadID]; f.Status != ledger.Failed && t.SourceOf(f.Path) == source {
+			shares[f.LoadID] = ledger.Counts{Files: share.Files + 1, Rows: share.Rows + f.Rows}
+		}
+	}
+	loads = slices.Clone(loads)
+	for i := range loads {
+		loads[i].Counts = shares[loads[i].ID]
+	}
+	return deliveries(loads)
+}
+
 func median(values []int64) int64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func volumeWarnings(loads []ledger.Load) []string {
@@ -50,7 +68,7 @@ func volumeWarnings(loads []ledger.Load) []string {
 
 // nullWarnings compares the newest load's raw rows with those of the loads before it.
 func nullWarnings(ctx context.Context, s *database.Session, t *manifest.Table, loads []ledger.Load) ([]string, error) {
-	if len(loads) < 2 {
+	if len(loads) < 2 || len(t.Source.Needs) == 0 {
 		return nil, nil
 	}
 	// Each holds the number of rows, and then the number that have each column.

@@ -74,7 +74,7 @@ SELECT
       THEN 'changed_at is not a timestamptz in the format epoch_ms; found: ' || LEFT(changed_at_text, 200)
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */;
 
 -- The winner for each key among the rows not yet merged. _rows counts the key's versions.
 CREATE OR REPLACE VIEW products_dedup AS

@@ -45,7 +45,7 @@ SELECT
       THEN 'cost does not fit decimal(12,2) (check source.decimal and source.thousands, and for signs set clean); found: ' || LEFT(cost_text, 200)
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW spend_plan AS

@@ -47,7 +47,7 @@ SELECT
       THEN 'status holds Debezium''s placeholder for an unchanged value; set updates: partial, or REPLICA IDENTITY FULL on the source table (see unavailable.value.placeholder)'
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW visits_plan AS

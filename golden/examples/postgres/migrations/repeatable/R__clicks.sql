@@ -44,7 +44,7 @@ SELECT
       THEN 'clicked_at is not a timestamp in the format epoch_s; found: ' || LEFT(clicked_at_text, 200)
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */;
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.
 CREATE OR REPLACE VIEW clicks_dedup AS

@@ -48,7 +48,7 @@ SELECT
     WHEN dumped_on IS NULL THEN 'dumped_on is required'
   END AS _reason
 FROM typed
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps a reader's conditions out */;
+WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */;
 
 -- Which files count. merge.sql brings each file's status to its verdict.
 CREATE OR REPLACE VIEW customers_plan AS
