@@ -26,7 +26,7 @@ func manifestTable(t *table.Table) manifest.Table {
 		Name: t.Name, Schema: t.Schema, Spec: t.At.File, Description: t.Description, Write: string(t.Write),
 		Key: t.Key, OrderBy: t.OrderBy, Deletes: t.DeleteWhen != nil || t.TruncateWhen != nil, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
 		CarriesKeys: t.CarriesKeys(), StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests, Withheld: t.Withheld(),
-		Source: t.Reader(),
+		Source: t.Reader(), ErasesVersions: t.ErasesVersions(), ReplaysAfterErasing: len(t.Identifying()) > 0 && t.ReplaysAfterErasing(),
 	}
 	if len(t.Sources) > 0 {
 		out.Source, out.Claims = manifest.Source{Fields: t.Fields()}, t.Claims()
@@ -50,7 +50,7 @@ func manifestTable(t *table.Table) manifest.Table {
 
 func manifestColumns(columns []table.Column) (out []manifest.Column) {
 	for _, c := range columns {
-		out = append(out, manifest.Column{Name: c.Name, Type: fmt.Sprint(c.Type), Required: c.Required, PII: c.PII, Description: c.Description})
+		out = append(out, manifest.Column{Name: c.Name, Type: fmt.Sprint(c.Type), Required: c.Required, PII: c.PII, Identifies: c.Identifies, Description: c.Description})
 	}
 	return out
 }

@@ -97,7 +97,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{"Compile", []*cobra.Command{a.generateCommand(), a.checkCommand(), a.diffCommand(), a.testCommand()}},
 		{"Load", []*cobra.Command{a.migrateCommand(), a.runCommand()}},
 		{"Look", []*cobra.Command{a.queryCommand(), a.statusCommand(), a.rejectsCommand(), a.verifyCommand(), a.bookmarkCommand()}},
-		{"Repair", []*cobra.Command{a.replayCommand(), a.unloadCommand(), a.reloadCommand(), a.purgeCommand()}},
+		{"Repair", []*cobra.Command{a.replayCommand(), a.unloadCommand(), a.reloadCommand(), a.purgeCommand(), a.eraseCommand()}},
 		{"Hand over", []*cobra.Command{a.reportCommand(), a.exportCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

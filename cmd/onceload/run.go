@@ -84,12 +84,17 @@ func (a *app) reportFailures(summaries []runner.Summary) {
 
 func printCounts(to io.Writer, summaries []runner.Summary) error {
 	names := []string{"table", "files", "rows", "inserted", "updated", "deleted", "rejected", "duplicate", "late", "unchanged", "held"}
-	if slices.ContainsFunc(summaries, func(s runner.Summary) bool { return s.Skipped > 0 }) {
+	skipped := slices.ContainsFunc(summaries, func(s runner.Summary) bool { return s.Skipped > 0 })
+	erased := slices.ContainsFunc(summaries, func(s runner.Summary) bool { return s.Erased > 0 })
+	if skipped || erased {
 		names = append(names, "skipped")
+	}
+	if erased {
+		names = append(names, "erased")
 	}
 	table := console.NewTable(to, names...)
 	for _, s := range summaries {
-		counts := numbers(s.Files, s.Rows, s.Inserted, s.Updated, s.Deleted, s.Rejected, s.Duplicate, s.Late, s.Unchanged, s.Held, s.Skipped)
+		counts := numbers(s.Files, s.Rows, s.Inserted, s.Updated, s.Deleted, s.Rejected, s.Duplicate, s.Late, s.Unchanged, s.Held, s.Skipped, s.Erased)
 		table.Row(append([]string{s.Table}, counts...)[:len(names)]...)
 	}
 	return table.Flush()

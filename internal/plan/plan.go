@@ -81,6 +81,13 @@ const (
 	Expire Kind = "expire"
 	Purge  Kind = "purge"
 
+	// These four are empty for a table that identifies nobody. StageErased empties the table of new hashes, and FindErased ends in a query
+	// for what Erase would remove. NoteErased keeps the hashes.
+	StageErased Kind = "stage erased"
+	FindErased  Kind = "find erased"
+	NoteErased  Kind = "note erased"
+	Erase       Kind = "erase"
+
 	// Views makes the table's views, where migrations leave that to a repeatable script.
 	Views Kind = "views"
 )
@@ -121,7 +128,8 @@ const (
 var (
 	TableKinds = []Kind{
 		Prepare, StopWriters, Discard, Lock, OpenRun, OpenReplay, Stage, Read, Rows, SurveyLines, CopyLines, Draft, Withdraw, Reopen, Check, Recheck,
-		StageMarkers, ReadMarkers, ListMarkers, CountMarkers, Decide, Count, Apply, Publish, Tidy, Inspect, Findings, Expire, Purge, Views,
+		StageMarkers, ReadMarkers, ListMarkers, CountMarkers, Decide, Count, Apply, Publish, Tidy, Inspect, Findings, Expire, Purge,
+		StageErased, FindErased, NoteErased, Erase, Views,
 	}
 	SharedKinds = []Kind{Interrupt, OpenTrial, Landing, Refresh, Forget, Reread, Presume, Doubt, TryMarkers, Finish, Fail, Forgo}
 )

@@ -81,6 +81,8 @@ type feedTable struct {
 	name, updates                      string
 	history, soft, truncates, children bool
 	sources                            bool
+	// identifies is the column that holds a subject's id, if any does, and erased that id once it is erased.
+	identifies, erased string
 }
 
 // With two sources, the files that sort last come first in the order. They name two fields in another way, and their truncates are skipped.
@@ -103,6 +105,7 @@ order_by: [seq]
 max_rejects: 100%
 delete_when: {field: op, in: [d]}
 `
+	spec = strings.Replace(spec, "{name: "+t.identifies+",", "{identifies: by_"+t.identifies+", name: "+t.identifies+",", 1)
 	spec += fmt.Sprintf("updates: %s\nhistory: %t\ndeletes: %s\n", t.updates, t.history, map[bool]string{true: "soft", false: "hard"}[t.soft])
 	if t.truncates {
 		spec += "truncate_when: {field: op, in: [t]}\nskip_when: {field: op, in: [beat]}\n"
@@ -144,6 +147,9 @@ func (t feedTable) after(before *event, e event) *event {
 
 func (t feedTable) counts(e event, id int) bool {
 	bad := e.op == "u" && (e.badValues && t.children || e.a == placeholder && t.updates == "full")
+	if t.identifies == "id" && t.erased == strconv.Itoa(id) || t.identifies == "a" && e.op == "u" && e.a == strconv.Quote(t.erased) {
+		return false
+	}
 	return e.op == "t" && t.truncates || (e.op == "u" || e.op == "d") && e.id == id && !bad
 }
 
@@ -259,7 +265,7 @@ func TestSourcesInAnyOrder(t *testing.T) {
 func (s *scenario) playEvents(sources bool) {
 	f := feed{scenario: s, files: map[string][]event{}}
 	for i, updates := range []string{"partial", pick(s, "partial", "ignore_nulls"), "full"} {
-		t := feedTable{fmt.Sprint("t", i), updates, s.chance(50), s.chance(40), s.chance(60), s.chance(50) || i == 2, sources}
+		t := feedTable{fmt.Sprint("t", i), updates, s.chance(50), s.chance(40), s.chance(60), s.chance(50) || i == 2, sources, "", ""}
 		f.tables = append(f.tables, t)
 		s.write("specs/"+t.name+".yaml", t.spec())
 	}

@@ -22,6 +22,8 @@ var examples = []struct{ table, folder, object, columns string }{
 	{"clicks", "clicks", "clicks", "clicked_at,page,origin,_row,_checksum"},
 	{"users", "users", "users_history", "id,email,city,active,_valid_from,_valid_to,_checksum"},
 	{"products", "products", "products", "id,name,price,tags,changed_at,_deleted,_checksum"},
+	{"baskets", "baskets", "basket_items", "basket_id,line,sku,price,currency"},
+	{"contacts", "contacts", "contacts", "id,seq,stage,city,_checksum"},
 	{"visits", "", "visits", "id,visited_on,status"},
 }
 

@@ -37,7 +37,7 @@ func replayWith(reread bool) command {
 }
 
 func unload(ctx context.Context, r *runner.Runner) (ledger.Counts, error) {
-	_, err := r.Unload(ctx, tablesOf(r)[0], "2025-01-05/*", false)
+	_, err := r.Unload(ctx, tablesOf(r)[0], runner.Choice{Glob: "2025-01-05/*"}, false)
 	return ledger.Counts{}, err
 }
 

@@ -85,7 +85,7 @@ func (p *TablePlan) addColumn(c table.Column) {
 	switch {
 	case !known && p.notInRaw(c):
 		change.Text, change.Reread = change.Text+rereadFills, true
-	case known || c.FromPath != "" || c.Value != nil || c.Default != nil:
+	case known || c.FromPath != "" || c.Value != nil || c.Default != nil || c.Identifies != "":
 		p.replay(change)
 		return
 	default:
@@ -153,6 +153,11 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 		} else {
 			p.add(change)
 		}
+	}
+	if s := (setting{"identifies of column " + c.Name, old.Identifies, c.Identifies}); s.changed() && c.Identifies == "" {
+		p.add(p.columnChange(c, "mark", s.text()+"; erased subjects' rows load again if they are delivered or read again"))
+	} else if s.changed() {
+		p.replay(p.columnChange(c, "mark", s.text()+"; a replay takes out the subjects that are erased already"))
 	}
 	if old.Description != c.Description {
 		p.add(p.columnChange(c, "describe", "change the description of column "+c.Name))

@@ -69,6 +69,7 @@ func Inherit(locked, tables []table.Table) {
 		inheritColumns(old.Columns, t.Columns)
 		inheritChildren(old.Lines(), t.Lines())
 		t.RememberReads(&old)
+		t.Erases = t.Erases || old.Erases
 	}
 }
 

@@ -20,6 +20,8 @@ type Migration struct {
 	// Ledger makes the ledger. Upgrade brings it and the Upgraded tables from the first layout to today's.
 	Ledger, Upgrade bool
 	Upgraded        []Upgrade
+	// Erasure makes the table of hashes, for the first spec that needs it.
+	Erasure bool
 	// Heirs are new tables that take the grants of others, so that a role which could load still can.
 	Heirs     []Succession
 	DropViews []Succession
@@ -190,6 +192,7 @@ func (m *Migration) add(plan migration.TablePlan, views []View, known manifest.C
 			m.Allowed = append(m.Allowed, change.Consent())
 		}
 	}
+	m.Erasure = m.Erasure || plan.New != nil && plan.New.Erases && (plan.Old == nil || !plan.Old.Erases)
 	if m.Upgrade && plan.Old != nil {
 		m.Upgraded = append(m.Upgraded, m.r.model(plan.Old).upgrade())
 	}

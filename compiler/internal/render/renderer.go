@@ -56,6 +56,7 @@ func (r *Renderer) spellings() template.FuncMap {
 		"remark":       dialect.Remark,
 		"type":         r.typeOf,
 		"filesPerLoad": func() int { return manifest.FilesPerLoad },
+		"foundMark":    func() string { return manifest.FoundMark },
 		"gone":         func() string { return manifest.Gone },
 		"loadCounts":   func() []string { return loadCounts },
 	}

@@ -12,7 +12,7 @@ import (
 func (p *pipeline) replayScript() *script {
 	s := p.script("replay.sql")
 	s.add(forClients, "make_views", p.books)
-	p.begin(s, append(p.mergeWork(), p.books.Stage.Bad)...)
+	p.begin(s, append(p.mergeWork(), p.checkWork()...)...)
 	s.keep(plan.OpenReplay, "open_load", p.books.opening("replay"))
 	s.add(plan.Reopen, "rebuild_guard", RebuildGuard{p.name, p.Planned()})
 	s.keep(plan.Reopen, "reopen_files", p.books)
@@ -113,10 +113,10 @@ func (p *pipeline) purgeScript() *script {
 }
 
 // Discarding takes back a load that was given up.
-type Discarding struct{ Name, Raw, Partitions, TrialFeed string }
+type Discarding struct{ Name, Raw, Partitions, Erased, TrialFeed string }
 
 func (p *pipeline) discardScript() *script {
-	s, v := p.script("discard.sql"), Discarding{Name: p.name, Raw: p.raw, Partitions: p.partitions}
+	s, v := p.script("discard.sql"), Discarding{Name: p.name, Raw: p.raw, Partitions: p.partitions, Erased: p.erased}
 	if p.Source.Markers != "" {
 		v.TrialFeed = p.trialFeed()
 	}
@@ -134,11 +134,11 @@ func (m *model) written() []string {
 
 // Verifying compares the Whole of a table with its checksums, and the Stored rows that a replay would replace with the Implied ones.
 type Verifying struct {
-	Name, Raw, Rejects     string
-	Key                    Columns
-	Whole, Stored, Implied []RowStates
-	Flips                  *Work
-	Children               []ChildRows
+	Name, Raw, Rejects, Erased string
+	Key                        Columns
+	Whole, Stored, Implied     []RowStates
+	Flips                      *Work
+	Children                   []ChildRows
 }
 
 // RowStates reads Rows for comparing. Those of a history have ValidFrom.
@@ -151,7 +151,7 @@ type RowStates struct {
 }
 
 func (p *pipeline) verifyScript() *script {
-	s, v := p.script("verify.sql"), Verifying{Name: p.name, Raw: p.raw, Rejects: p.rejects, Key: p.key}
+	s, v := p.script("verify.sql"), Verifying{Name: p.name, Raw: p.raw, Rejects: p.rejects, Erased: p.erased, Key: p.key}
 	subquery := func(template string, view any) string {
 		rows, err := p.r.subquery(template, view)
 		s.err = errors.Join(s.err, err)

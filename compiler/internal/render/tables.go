@@ -53,6 +53,9 @@ func (r *Renderer) Table(spec *table.Table) (out Table, err error) {
 		if p.markers != nil {
 			scripts = append(scripts, p.markers)
 		}
+		if len(spec.Identifying()) > 0 {
+			scripts = append(scripts, p.eraseScript())
+		}
 		if r.dialect.Stepwise() {
 			scripts = append(scripts, p.discardScript())
 		}
@@ -141,7 +144,10 @@ func (p *pipeline) copyScript() *script {
 		s.keep(plan.Draft, "draft_files", p.books)
 	}
 	p.recordPaths(s, plan.Draft, "old_status IS NULL")
-	s.add(plan.Check, "check", Check{p.books, p.typed, p.partitions, p.partition, p.SkipWhen != nil})
+	if len(p.Identifying()) > 0 {
+		s.add(plan.Check, "erase_arrivals", p.erasing(true))
+	}
+	s.add(plan.Check, "check", Check{p.books, p.typed, p.partitions, p.erased, p.partition, p.SkipWhen != nil || p.Erases})
 	s.add(forClients, "commit", nil)
 	return s
 }
@@ -154,19 +160,26 @@ func (p *pipeline) linesScript() *script {
 }
 
 func (p *pipeline) copyWork() []Work {
-	work := []Work{p.books.Stage.Gaps, p.books.Stage.Bad}
+	work := append([]Work{p.books.Stage.Gaps}, p.checkWork()...)
 	if p.reader.Staging != nil {
 		work = append(work, p.reader.Staging.Work()...)
 	}
 	return work
 }
 
+func (p *pipeline) checkWork() []Work {
+	if len(p.Identifying()) > 0 {
+		return []Work{p.books.Stage.Bad, p.r.found()}
+	}
+	return []Work{p.books.Stage.Bad}
+}
+
 // Check finds a load's bad rows, and the partitions of its files.
 type Check struct {
-	Books             Books
-	Typed, Partitions string
-	Partition         Columns
-	Skips             bool
+	Books                     Books
+	Typed, Partitions, Erased string
+	Partition                 Columns
+	Skips                     bool
 }
 
 // Paths records what the paths of some Files say.

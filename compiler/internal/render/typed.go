@@ -30,6 +30,9 @@ type TypedView struct {
 	Key Columns
 	// Faults finds the records that have a bad element.
 	Faults *ChildFaults
+	// Files replaces the drafts that are read. Marks is then Skips, as a column and not as a filter.
+	Files string
+	Marks *Condition
 	// Rejects is set for the view of blanked values, which reads every loaded file.
 	Rejects string
 }

@@ -23,11 +23,11 @@ type MarkerPlan struct {
 type SnapshotPlan struct {
 	r *Renderer
 	// Parts lists the templates of its CTEs.
-	Parts            []string
-	Name, Partitions string
-	SnapshotAt       *Column
-	Partition        Columns
-	MaxShrink        string
+	Parts                    []string
+	Name, Partitions, Erased string
+	SnapshotAt               *Column
+	Partition                Columns
+	MaxShrink                string
 
 	Folders, AllowEmpty, Soft, History bool
 	// Recursive is set if max_shrink sets any limit.
@@ -48,7 +48,7 @@ func (p SnapshotPlan) Shrinks(size string) (string, error) {
 func (m *model) snapshotPlan() SnapshotPlan {
 	partitioned := len(m.partition) > 0
 	p := SnapshotPlan{
-		r: m.r, Name: m.name, Partitions: m.partitions, Partition: m.partition, MaxShrink: number(m.MaxShrink),
+		r: m.r, Name: m.name, Partitions: m.partitions, Erased: m.erased, Partition: m.partition, MaxShrink: number(m.MaxShrink),
 		Folders: m.FolderSnapshots, AllowEmpty: m.AllowEmpty, Soft: m.SoftDeletes, History: m.History, Recursive: m.MaxShrink < 100,
 		ReadsAll: m.Keyed() && partitioned,
 		// Soft deletes alone go by positions, which need no whole snapshot.

@@ -85,6 +85,7 @@ func (d *draft) build() {
 	d.checkDeciders()
 	d.buildUpdates()
 	d.buildChildren()
+	d.checkIdentifying()
 }
 
 func (d *draft) buildOptions() {

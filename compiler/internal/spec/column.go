@@ -115,6 +115,7 @@ func (d *draft) buildColumn(c *columnKeys) table.Column {
 		FromPath:    c.fromPath.v,
 		Round:       c.round.v,
 		PII:         c.pii.v,
+		Identifies:  c.identifies.v,
 		FormerNames: values(c.renamedFrom),
 	}
 	if c.typ.ok() {

@@ -169,7 +169,7 @@ type columnKeys struct {
 	typ                                          opt[table.Type]
 	from, formats, accepted, renamedFrom         words
 	concat, nullIf                               words
-	fallback, onInvalid                          opt[string]
+	fallback, onInvalid, identifies              opt[string]
 	clean                                        opt[[]opt[table.CleanStep]]
 	firstYear                                    opt[int]
 	required, round, pii                         opt[bool]
@@ -200,6 +200,7 @@ func (c *columnKeys) keys() []key {
 		define("min", &c.min, &literal, "For numbers and times: the least value allowed.").alias("minimum min_value"),
 		define("max", &c.max, &literal, "For numbers and times: the greatest value allowed.").alias("maximum max_value"),
 		define("pii", &c.pii, &boolean, "`true` keeps the values out of messages, and masks them in `<table>_masked`.").alias("sensitive mask"),
+		define("identifies", &c.identifies, &plainName, "The kind of subject whose id this is, as `customer`, for `onceload erase`.").alias("subject data_subject"),
 		define("renamed_from", &c.renamedFrom, &formerNames, "The column's former name, or a list of them, oldest first.").alias("old_name previous_name"),
 	}
 }

@@ -13,6 +13,7 @@ const (
 	Positions  Role = "_positions"
 	Versions   Role = "_versions"
 	Partitions Role = "_partitions"
+	Erased     Role = "_erased"
 	Typed      Role = "_typed"
 	Dedup      Role = "_dedup"
 	Plan       Role = "_plan"
@@ -51,6 +52,7 @@ func (t *Table) Roles() []Role {
 	add(History, t.History)
 	add(Versions, t.History && !t.FullDumps() || t.KeepsTimeline())
 	add(Partitions, len(t.PartitionBy) > 0)
+	add(Erased, t.Erases)
 	add(Plan, t.Planned())
 	add(Masked, t.HasPII())
 	add(Bookmark, len(t.OrderBy) > 0 && t.Write == Upsert && !t.Planned())

@@ -118,3 +118,16 @@ func (t *Table) Withheld() []string {
 
 // holds reports whether a field is another, or an object around it.
 func holds(outer, inner string) bool { return strings.HasPrefix(inner+".", outer+".") }
+
+// Identifying lists the columns that hold the id of a subject who can be erased.
+func (t *Table) Identifying() []Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Identifies == "" })
+}
+
+// ErasesVersions reports whether erasing can take some of a key's versions and leave others.
+func (t *Table) ErasesVersions() bool {
+	return t.Keyed() && slices.ContainsFunc(t.Identifying(), func(c Column) bool { return !slices.Contains(t.Key, c.Name) })
+}
+
+// ReplaysAfterErasing reports whether the rows that stay can depend on those that go.
+func (t *Table) ReplaysAfterErasing() bool { return t.ErasesVersions() || len(t.PartitionBy) > 0 }

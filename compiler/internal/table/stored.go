@@ -89,6 +89,8 @@ func (t *Table) Stored() []Stored {
 			s = t.versions()
 		case Partitions:
 			s = t.partitions()
+		case Erased:
+			s.Columns = []StoredColumn{own("_file_id", Integer), own("_rows", Integer), own("_skipped", Integer)}
 		default:
 			continue
 		}

@@ -103,6 +103,9 @@ type Table struct {
 	// FormerReads is what the lock remembers of columns that have gone or changed, so that their values stay hidden.
 	FormerReads []Read `json:"former_reads,omitempty"`
 
+	// Erases is set once any column has identified a subject, since raw may lack rows from then on.
+	Erases bool `json:"erases,omitempty"`
+
 	// Adopt lets the first migration take over a table that already exists.
 	Adopt bool            `json:"-"`
 	Tests []manifest.Test `json:"-"`
@@ -164,6 +167,8 @@ type Column struct {
 	Blanks bool `json:"blanks,omitempty"`
 	Round  bool `json:"round,omitempty"`
 	PII    bool `json:"pii,omitempty"`
+	// Identifies names the kind of subject whose id the column holds.
+	Identifies string `json:"identifies,omitempty"`
 	// Held is set for a column that the spec does not declare, and that keeps a field for a child.
 	Held Holding `json:"held,omitempty"`
 	// FormerNames is renamed_from, oldest first, and then whatever the lock remembers.

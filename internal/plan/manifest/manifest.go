@@ -97,6 +97,9 @@ type Table struct {
 	FolderSnapshots bool     `json:"folder_snapshots,omitempty"`
 	// CarriesKeys means that a dump with bad rows leaves their keys as they were.
 	CarriesKeys bool `json:"carries_keys,omitempty"`
+	// ErasesVersions means that erasing can leave some versions of a key, and ReplaysAfterErasing that it ends with a replay.
+	ErasesVersions      bool `json:"erases_versions,omitempty"`
+	ReplaysAfterErasing bool `json:"replays_after_erasing,omitempty"`
 	// Objects holds the suffix of each helper object, as "_raw".
 	Objects []string `json:"objects"`
 	// LoadedAt is the name of the lineage field that dates a row.
@@ -118,6 +121,11 @@ type Table struct {
 // Has reports whether the table has the helper object with that suffix.
 func (t *Table) Has(suffix string) bool { return slices.Contains(t.Objects, suffix) }
 
+// Identifying lists the columns that hold the ids of a kind of subject, or of any kind if that is empty.
+func (t *Table) Identifying(kind string) []Column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Identifies == "" || kind != "" && c.Identifies != kind })
+}
+
 // Child is a table of the elements of an array. Its Columns start with those of its Key.
 type Child struct {
 	Name        string   `json:"table"`
@@ -132,6 +140,7 @@ type Column struct {
 	Type        string `json:"type"`
 	Required    bool   `json:"required,omitempty"`
 	PII         bool   `json:"pii,omitempty"`
+	Identifies  string `json:"identifies,omitempty"`
 	Description string `json:"description,omitempty"`
 }
 

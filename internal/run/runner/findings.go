@@ -18,8 +18,8 @@ import (
 type findings struct {
 	// fresh has files that this run has read, at least one for each header.
 	fresh []ledger.File
-	// blanked is of the last load, and lostDeletes of all.
-	blanked, lostDeletes int64
+	// blanked and erased are of the last load, and lostDeletes of all.
+	blanked, erased, lostDeletes int64
 }
 
 // lookCloser looks at the rows of a load that has decided.
@@ -27,6 +27,11 @@ func (l *loader) lookCloser(ctx context.Context, s *database.Session, load ledge
 	t := l.table
 	if l.blanked = 0; t.Has("_blanked") && load.Rows > 0 {
 		if err := s.One(ctx, database.Named("count_blanked", load.ID).On(t), &l.blanked); err != nil {
+			return err
+		}
+	}
+	if l.erased = 0; t.Has("_erased") && load.Skipped > 0 {
+		if err := s.One(ctx, database.Named("count_erased", t.Name).On(t), &l.erased); err != nil {
 			return err
 		}
 	}

@@ -250,8 +250,8 @@ func (l *loader) readWanted(ctx context.Context, s *database.Session) error {
 }
 
 func (l *loader) finish(ctx context.Context, s *database.Session) error {
+	l.summary.Blanked, l.summary.Erased, l.counts.Skipped = l.summary.Blanked+l.blanked, l.summary.Erased+l.erased, l.counts.Skipped-l.erased
 	// Without a transaction, Publish has recorded the true time.
-	l.summary.Blanked += l.blanked
 	if l.summary.Add(l.counts); l.trial || s.Stepwise() {
 		return nil
 	}

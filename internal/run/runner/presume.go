@@ -47,7 +47,7 @@ func (l *loader) headerScope(files []delivery) plan.Scope {
 // presumes reports whether deciding first is safe: no file's verdict hangs on its number of valid rows, and a load that is cut off leaves no unchecked file.
 func (l *loader) presumes(s *database.Session) bool {
 	switch {
-	case !l.Bundle.HasPlan() || l.table.Has("_plan") || l.copied:
+	case !l.Bundle.HasPlan() || l.table.Has("_plan") || l.table.Has("_erased") || l.copied:
 		return false
 	case s.Stepwise():
 		return l.scope == plan.Clean && len(l.table.Key) > 0

@@ -77,6 +77,9 @@ func (r *Runner) remerge(
 		if err = r.do(ctx, s, t, plan.Lock); err == nil && underLock {
 			loadID, err = r.openLoad(ctx, s, t, plan.OpenReplay)
 		}
+		if err == nil && !trial {
+			err = r.finishErasing(ctx, s, t)
+		}
 		if err == nil && first != nil {
 			err = first(loadID)
 		}

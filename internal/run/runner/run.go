@@ -26,8 +26,10 @@ type Summary struct {
 	Table string `json:"table"`
 	ledger.Counts
 	// Blanked counts the rows that loaded with NULL for a bad value. Each is also counted under its fate.
-	Blanked int64        `json:"blanked"`
-	Failed  []FailedFile `json:"failed_files,omitempty"`
+	Blanked int64 `json:"blanked"`
+	// Erased counts the rows of erased subjects, which are not among the Skipped.
+	Erased int64        `json:"erased"`
+	Failed []FailedFile `json:"failed_files,omitempty"`
 	// Error is why the table's load stopped, if it did.
 	Error string `json:"error,omitempty"`
 	// Warnings is nil unless the summary is a run's.

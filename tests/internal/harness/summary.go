@@ -21,6 +21,7 @@ type Counts struct {
 	Removed   int    `json:"removed"`
 	Blanked   int    `json:"blanked"`
 	Skipped   int    `json:"skipped"`
+	Erased    int    `json:"erased"`
 }
 
 // Named gives each count by its name in the output.
@@ -28,7 +29,7 @@ func (c Counts) Named() map[string]int {
 	return map[string]int{
 		"files": c.Files, "rows": c.Rows, "rejected": c.Rejected, "inserted": c.Inserted, "updated": c.Updated,
 		"deleted": c.Deleted, "duplicate": c.Duplicate, "late": c.Late, "unchanged": c.Unchanged, "held": c.Held,
-		"released": c.Released, "removed": c.Removed, "blanked": c.Blanked, "skipped": c.Skipped,
+		"released": c.Released, "removed": c.Removed, "blanked": c.Blanked, "skipped": c.Skipped, "erased": c.Erased,
 	}
 }
 
@@ -39,7 +40,7 @@ func (c Counts) addUp() bool {
 		}
 	}
 	return c.Removed <= c.Deleted &&
-		c.Rows+c.Released == c.Rejected+c.Inserted+c.Updated+c.Deleted-c.Removed+c.Duplicate+c.Late+c.Unchanged+c.Held+c.Skipped
+		c.Rows+c.Released == c.Rejected+c.Inserted+c.Updated+c.Deleted-c.Removed+c.Duplicate+c.Late+c.Unchanged+c.Held+c.Skipped+c.Erased
 }
 
 // Summary reads the output of `run --json` by table, and fails the test unless the counts add up.

@@ -1,0 +1,193 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan"
+)
+
+// This file serves templates/scripts/erase.tmpl.
+
+// Erasing takes out the rows whose Identifying columns have one of the Hashes.
+type Erasing struct {
+	Name, Raw, Rejects, Erased   string
+	RawName, RejectsName, Hashes string
+	Found, Staged, All           Work
+	Finders                      []Finder
+	Identifying, Key             Columns
+	Lineage                      Lineage
+	// Slices means that an erased row still counts for its partition.
+	Slices bool
+
+	Target, History, Positions, Versions string
+	// Objects lists the tables that store the ids, each before those that it is found by.
+	Objects  []ErasedObject
+	Children []ErasedChild
+	// Payload is what a delete in the Versions has beside its key and order.
+	Payload Columns
+	// ByVersion is set if a key can keep some of its versions, and Replays if a replay must follow.
+	ByVersion, Replays  bool
+	Deletes, Cuts, Soft bool
+	// Remembered is the columns of a position, and Newest ranks the purged versions.
+	Remembered Columns
+	Newest     Ranking
+	Insert     Insertion
+}
+
+// Finder looks through the raw rows of one source.
+type Finder struct {
+	TypedView
+	Place int
+	// InKey is the identifying columns that are key columns.
+	InKey Columns
+	// Fields says what a row that must keep its effect keeps of each raw column.
+	Fields []KeptField
+}
+
+// KeptField is a raw column of such a row. It stays for the Actions. With Presence, a condition tests it, so it stays if it is Blank and is otherwise replaced.
+type KeptField struct {
+	Name           string
+	Actions, Blank []string
+	Presence       bool
+}
+
+// ErasedObject is a table, its name for people, its column for a row's File, and those that identify a subject.
+type ErasedObject struct {
+	Table, Bare, File string
+	Columns           Columns
+}
+
+// ErasedChild is a child, whose rows go with those of the target that have its Key.
+type ErasedChild struct {
+	Table, Bare string
+	Key         Columns
+}
+
+// Match says that one of some columns has an erased value. Typed means that they are read from raw.
+type Match struct {
+	Hashes  string
+	Columns Columns
+	Typed   bool
+}
+
+// InRaw is the Match of columns as they are read from raw.
+func (e Erasing) InRaw(columns Columns) Match { return Match{e.Hashes, columns, true} }
+
+// Stored is the Match of a table's columns.
+func (e Erasing) Stored(columns Columns) Match { return Match{e.Hashes, columns, false} }
+
+// ErasedRows is the Columns of the rows of a Table that Match.
+type ErasedRows struct {
+	Table   string
+	Columns []string
+	Match   Match
+}
+
+// Rows selects columns of the rows in which some identifying ones match.
+func (e Erasing) Rows(from string, columns []string, matching ...*Column) ErasedRows {
+	if len(matching) == 0 {
+		matching = e.Identifying
+	}
+	return ErasedRows{from, columns, e.Stored(matching)}
+}
+
+func (r *Renderer) found() Work {
+	w := r.scratch("found", r.integers("_file_id", "_row", "_place"), r.texts("_action"), r.integers("_rows"))
+	w.Frozen = true
+	return w
+}
+
+func (m *model) identifying() Columns {
+	return m.columns.without(func(c *Column) bool { return c.Spec.Identifies == "" })
+}
+
+// erasing is for the files that a load has just read, or else for all that are retained.
+func (m *model) erasing(arrivals bool) Erasing {
+	r := m.r
+	e := Erasing{
+		Name: m.name, Raw: m.raw, Rejects: m.rejects, Erased: m.erased, Found: r.found(),
+		RawName: m.NameOf(table.Raw), RejectsName: m.NameOf(table.Rejects),
+		Staged: r.scratch("stage_erased", r.texts("salt", "hash")), All: r.scratch("hashes", r.texts("salt", "hash")),
+		Identifying: m.identifying(), Key: m.key, Lineage: m.lineage, Slices: len(m.partition) > 0,
+		Target: m.target, History: m.history, Positions: m.positions, Versions: m.versions, Payload: m.columns.without(m.identifies),
+		ByVersion: m.ErasesVersions(), Replays: m.ReplaysAfterErasing(), Deletes: m.deletes(), Cuts: m.TruncateWhen != nil, Soft: m.SoftDeletes,
+		Remembered: m.remembered(), Newest: m.ranking("purged", ""), Insert: m.insertion(),
+	}
+	files := "retained_files"
+	if e.Hashes, e.All.Frozen = e.All.Name, true; arrivals {
+		e.Hashes, files = r.own("erased"), "arrived_files"
+	}
+	for place, reading := range m.readings() {
+		e.Finders = append(e.Finders, reading.finder(place+1, files))
+	}
+	for _, s := range slices.Backward(m.stored()) {
+		columns := e.Identifying.without(func(c *Column) bool { _, has := s.Columns.find(c.Spec.StoredID()); return !has })
+		if len(columns) > 0 {
+			file, _ := s.Columns.find("_file")
+			e.Objects = append(e.Objects, ErasedObject{s.Name, s.Bare, file.Name, columns})
+		}
+	}
+	for _, line := range m.Lines() {
+		rows := m.childRows(line)
+		e.Children = append(e.Children, ErasedChild{rows.Table, rows.Name, rows.Key})
+	}
+	return e
+}
+
+func (m *model) finder(place int, files string) Finder {
+	v := m.typedView()
+	v.Columns, v.Clearable, v.ReadsFields, v.Files, v.Marks, v.Skips = m.identifying(), nil, false, files, v.Skips, nil
+	f := Finder{TypedView: v, Place: place, InKey: v.Columns.without(func(c *Column) bool { return !m.inKey(c) })}
+	reads := func(columns Columns, field Field) bool {
+		return slices.ContainsFunc(columns, func(c *Column) bool { return slices.Contains(c.Fields, field.Name) })
+	}
+	for _, field := range m.fields {
+		tests := func(presence bool) bool {
+			return slices.ContainsFunc([]*table.Condition{m.DeleteWhen, m.TruncateWhen, m.SkipWhen}, func(when *table.Condition) bool {
+				return slices.Contains(m.FieldsIn(when), field.id()) && (when.Present != nil) == presence
+			})
+		}
+		kept := KeptField{Name: field.Name, Presence: tests(true), Blank: m.blanks(field)}
+		switch {
+		case reads(m.partition, field):
+			kept.Actions = []string{"'delete'", "'slice'"}
+		case reads(m.order, field) || tests(false):
+			kept.Actions = []string{"'delete'", "'truncate'"}
+		case reads(m.key, field):
+			kept.Actions = []string{"'delete'"}
+		}
+		f.Fields = append(f.Fields, kept)
+	}
+	return f
+}
+
+// blanks lists the spellings for which a condition may take a field to be absent.
+func (m *model) blanks(field Field) []string {
+	spellings := append([]string{""}, m.NullSpellings(table.Column{})...)
+	for _, c := range m.columns {
+		if slices.Contains(c.Fields, field.Name) {
+			spellings = append(spellings, m.NullSpellings(c.Spec)...)
+		}
+	}
+	literals := mapped(spellings, func(spelling string) string { return m.r.dialect.Literal(strings.Trim(spelling, " ")) })
+	slices.Sort(literals)
+	return slices.Compact(literals)
+}
+
+// Scrubs reports whether any row may have to keep its effect.
+func (e Erasing) Scrubs() bool { return e.Slices || e.Cuts || e.Deletes && e.ByVersion }
+
+func (p *pipeline) eraseScript() *script {
+	s, e := p.script("erase.sql"), p.erasing(false)
+	s.add(forClients, "make_views", p.books)
+	p.begin(s, e.Staged, e.All, e.Found)
+	s.add(plan.StageErased, "clear", e.Staged)
+	s.add(plan.FindErased, "find_erased", e)
+	s.add(plan.NoteErased, "note_erased", e)
+	s.add(plan.Erase, "erase_stored", e)
+	s.add(plan.Erase, "erase_retained", e)
+	s.add(forClients, "commit", nil)
+	return s
+}
