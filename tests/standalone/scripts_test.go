@@ -63,6 +63,8 @@ func TestScriptsAloneGiveTheRunnersTables(t *testing.T) {
 			}
 		}
 		loadVisits(a)
+		a.mustFail(a.load("staff", "staff/LOAD00000001.csv"), "cannot honour sources")
+		a.Call("run", "staff")
 
 		got := a.Select(selections...)
 		for i, want := range runner.Select(selections...) {

@@ -77,6 +77,7 @@ func reporting(t *testing.T) command {
 		before := site{t: t}.state(r).counts
 		reported, err := run(ctx, r)
 		before.Add(reported)
+		before.Skipped = 0 // the ledger does not store it
 		if recorded := (site{t: t}).state(r).counts; err == nil && before != recorded {
 			t.Errorf("the run reported %+v,\nwhich makes %+v,\nand the ledger has %+v", reported, before, recorded)
 		}

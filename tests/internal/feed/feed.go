@@ -13,8 +13,7 @@ import (
 )
 
 const spec = `table: t
-source: {path: "{d}/*.csv"%s}
-max_rejects: 50%%
+max_rejects: 50%
 columns:
   - {name: id, type: integer}
   - {name: ts, type: integer}
@@ -49,6 +48,10 @@ var Patterns = []Pattern{
 	{"soft-dumps", "", dumps + "business_key: [id]\ndeletes: soft\n"},
 	{"partial", `, unchanged_if: [b]`, deleting + "updates: partial\nhistory: true\ntruncate_when: {field: v, in: [old]}\nskip_when: {field: id, in: [8]}\n"},
 	{"children", "", deleting + "children: [{table: t_parts, from: parts, columns: [{name: n, type: integer, from: .}, {name: v, type: string, from: ../v}]}]\n"},
+	{"sources", "", keyed + `sources:
+  - {name: changes, path: "2025-01-0[5-9]/*.csv", delete_when: {field: op, in: [d]}, columns: {d: {value: 2025-01-05}}}
+  - {name: exports, path: "2025-01-0[1-4]/*.csv", columns: {d: {value: 2025-01-01}, v: {clean: [upper]}}}
+`},
 	{"markers", `, markers: "markers/*.json"`, deleting},
 }
 
@@ -79,7 +82,11 @@ type Feed struct {
 func New(t *testing.T, engine harness.Engine, of Pattern) Feed {
 	t.Helper()
 	p := harness.NewProject(t, engine)
-	p.Write("specs/t.yaml", fmt.Sprintf(spec, of.Source)+of.Rules)
+	source := fmt.Sprintf("source: {path: \"{d}/*.csv\"%s}\n", of.Source)
+	if strings.Contains(of.Rules, "sources:") {
+		source = ""
+	}
+	p.Write("specs/t.yaml", spec+source+of.Rules)
 	for stage := range deliveries {
 		for lot, files := range deliveries[:stage+1] {
 			var listed []string

@@ -8,6 +8,7 @@
 -- readings: create the table (upsert, 5 columns)
 -- sales: create the table (upsert, 4 columns)
 -- spend: create the table (overwrite, 3 columns)
+-- staff: create the table (upsert, 3 columns)
 -- users: create the table (upsert, 5 columns)
 -- visits: create the table (upsert, 3 columns)
 
@@ -143,6 +144,12 @@ FROM (
   ) AS entries
 ) AS aged
 WHERE age = 1 AND (status <> 'failed' OR load_id = last_load_id);
+
+-- A salted hash of each id that has been erased.
+CREATE TABLE IF NOT EXISTS onceload_erased (
+  salt VARCHAR NOT NULL,
+  hash VARCHAR NOT NULL
+);
 
 -- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
 CREATE OR REPLACE MACRO onceload_with_numbers(v) AS regexp_replace(CAST(v AS VARCHAR), '"\\u0000([^"]*)"', '\1', 'g');
@@ -769,6 +776,58 @@ CREATE TABLE spend_partitions (
 );
 
 INSERT INTO onceload_tables (table_name) SELECT 'spend';
+
+CREATE TABLE staff (
+  id BIGINT NOT NULL,
+  team VARCHAR,
+  changed_at TIMESTAMP NOT NULL,
+  _file VARCHAR NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _loaded_at TIMESTAMPTZ NOT NULL,
+  _checksum VARCHAR NOT NULL
+);
+COMMENT ON TABLE staff IS 'An employee, as the source database last had them.';
+
+-- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CREATE TABLE staff_raw (
+  _file_id BIGINT NOT NULL,
+  _row BIGINT NOT NULL,
+  id VARCHAR,
+  team VARCHAR,
+  changed_at VARCHAR,
+  op VARCHAR,
+  _extra VARCHAR,
+  _error VARCHAR
+);
+
+-- Quarantined rows, each with its reason.
+CREATE TABLE staff_rejects (
+  _file VARCHAR NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _reason VARCHAR NOT NULL,
+  _record VARCHAR,
+  _loaded_at TIMESTAMPTZ NOT NULL
+);
+
+-- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
+CREATE TABLE staff_positions (
+  id BIGINT NOT NULL,
+  changed_at TIMESTAMP,
+  _file VARCHAR NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _is_delete BOOLEAN NOT NULL
+);
+
+CREATE TABLE staff_erased (
+  _file_id BIGINT NOT NULL,
+  _rows BIGINT NOT NULL,
+  _skipped BIGINT NOT NULL
+);
+
+INSERT INTO onceload_tables (table_name) SELECT 'staff';
 
 CREATE TABLE users (
   id BIGINT NOT NULL,
@@ -2038,6 +2097,147 @@ counted AS (
 SELECT * FROM counted WHERE _reason IS NULL;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
+CREATE OR REPLACE VIEW staff_typed AS
+-- The source full_load.
+SELECT * FROM (
+  WITH files AS (
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND is_read AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = ''
+  ),
+  delivered AS (
+    SELECT
+      NULLIF(onceload_trim(_raw.id), '') AS id_text,
+      NULLIF(_raw.team, '') AS team,
+      NULLIF(onceload_trim(_raw.changed_at), '') AS changed_at_text,
+      FALSE AS _is_delete,
+      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
+    FROM staff_raw AS _raw
+    JOIN files AS f ON f._file_id = _raw._file_id
+  ),
+  typed AS (
+    SELECT
+      onceload_to_integer(id_text) AS id,
+      onceload_to_timestamp(changed_at_text) AS changed_at,
+      d.*
+    FROM delivered AS d
+  )
+  SELECT
+    id,
+    team,
+    changed_at,
+    _is_delete, _file_id, _file, _load_id, _row,
+    MD5(
+      CONCAT(
+        onceload_encode_timestamp('changed_at', changed_at),
+        onceload_encode_string('team', team),
+        ''
+      )
+    ) AS _checksum,
+    CASE
+      WHEN _error IS NOT NULL THEN _error
+      WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+        THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
+      WHEN id IS NULL AND id_text IS NOT NULL
+        THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
+      WHEN id IS NULL THEN 'id is required'
+      WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
+        THEN 'changed_at is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(changed_at_text, 200)
+      WHEN changed_at IS NULL THEN 'changed_at is required'
+    END AS _reason
+  FROM typed
+) AS source_1
+UNION ALL
+-- The source changes.
+SELECT * FROM (
+  WITH files AS (
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND is_read AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = 'changes'
+  ),
+  delivered AS (
+    SELECT
+      NULLIF(onceload_trim(_raw.id), '') AS id_text,
+      NULLIF(_raw.team, '') AS team,
+      NULLIF(onceload_trim(_raw.changed_at), '') AS changed_at_text,
+      COALESCE(LOWER(onceload_trim(_raw.op)) IN ('d'), FALSE) AS _is_delete,
+      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
+    FROM staff_raw AS _raw
+    JOIN files AS f ON f._file_id = _raw._file_id
+  ),
+  typed AS (
+    SELECT
+      onceload_to_integer(id_text) AS id,
+      onceload_to_timestamp(changed_at_text) AS changed_at,
+      d.*
+    FROM delivered AS d
+  )
+  SELECT
+    id,
+    team,
+    changed_at,
+    _is_delete, _file_id, _file, _load_id, _row,
+    MD5(
+      CONCAT(
+        onceload_encode_timestamp('changed_at', changed_at),
+        onceload_encode_string('team', team),
+        ''
+      )
+    ) AS _checksum,
+    CASE
+      WHEN _error IS NOT NULL THEN _error
+      WHEN id_text LIKE '%E+%' AND regexp_matches(id_text, '^ *-?[0-9]([.,][0-9]+)?E[+]0*(1[1-9]|[2-9][0-9]|[1-9][0-9][0-9]) *$')
+        THEN 'id was rounded by a spreadsheet, which merges keys; keep that column as text there; found: ' || LEFT(id_text, 200)
+      WHEN id IS NULL AND id_text IS NOT NULL
+        THEN 'id is not a 64-bit integer (for separators set source.decimal and source.thousands, and for signs clean); found: ' || LEFT(id_text, 200)
+      WHEN id IS NULL THEN 'id is required'
+      WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
+        THEN 'changed_at is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(changed_at_text, 200)
+      WHEN changed_at IS NULL THEN 'changed_at is required'
+      WHEN _is_delete THEN NULL -- a delete needs only its key and order
+    END AS _reason
+  FROM typed
+) AS source_2;
+
+-- The winner for each key among the rows not yet merged. _rows counts the key's versions.
+CREATE OR REPLACE VIEW staff_dedup AS
+SELECT *
+FROM (
+  -- Ranking sorts whole rows, so it is kept to the keys that come more than once.
+  WITH arrivals AS MATERIALIZED (
+    SELECT * FROM staff_typed WHERE _reason IS NULL
+  ),
+  repeated AS (
+    SELECT id FROM arrivals GROUP BY ALL HAVING COUNT(*) > 1
+  )
+  SELECT *, 1 AS _rank, 1 AS _rows FROM arrivals AS a ANTI JOIN repeated AS r ON a.id IS NOT DISTINCT FROM r.id
+  UNION ALL
+  SELECT *
+  FROM (
+    SELECT
+      *,
+      ROW_NUMBER() OVER (
+        PARTITION BY id
+        ORDER BY changed_at DESC, CASE -- the place of its source
+          WHEN regexp_matches(_file, '^staff/LOAD[^/]*[.]csv$') THEN 1
+          WHEN regexp_matches(_file, '^staff/2[^/]*[.]csv$') THEN 2
+          ELSE 1
+        END DESC, _file DESC, _load_id DESC, _row DESC
+      ) AS _rank,
+      COUNT(*) OVER (PARTITION BY id) AS _rows
+    FROM arrivals AS a SEMI JOIN repeated AS r ON a.id IS NOT DISTINCT FROM r.id
+  ) AS ranked
+  WHERE _rank = 1
+);
+
+-- The greatest order value that has been merged, deletes included. An extractor can resume from it.
+CREATE OR REPLACE VIEW staff_bookmark AS
+SELECT changed_at
+FROM (
+  SELECT changed_at FROM staff
+  UNION ALL
+  SELECT changed_at FROM staff_positions
+) AS merged
+ORDER BY changed_at DESC NULLS LAST
+LIMIT 1;
+
+-- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW users_typed AS
 WITH files AS (
   SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'users' AND is_read
@@ -2328,4 +2528,4 @@ FROM (
 );
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_11_tables.sql', 'e47a04081f91862b4976ce01299435f8', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_12_tables.sql', 'bb81aea430ffbc1e35c9ae44056959b8', CURRENT_TIMESTAMP;

@@ -8,6 +8,7 @@
 -- readings: create the table (upsert, 5 columns)
 -- sales: create the table (upsert, 4 columns)
 -- spend: create the table (overwrite, 3 columns)
+-- staff: create the table (upsert, 3 columns)
 -- users: create the table (upsert, 5 columns)
 -- visits: create the table (upsert, 3 columns)
 
@@ -154,6 +155,12 @@ CREATE TABLE IF NOT EXISTS onceload_steps (
   done BIGINT NOT NULL,
   total BIGINT NOT NULL,
   changed BOOLEAN NOT NULL
+) USING DELTA TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
+
+-- A salted hash of each id that has been erased.
+CREATE TABLE IF NOT EXISTS onceload_erased (
+  salt STRING NOT NULL,
+  hash STRING NOT NULL
 ) USING DELTA TBLPROPERTIES ('delta.isolationLevel' = 'Serializable');
 
 -- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
@@ -392,14 +399,14 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-555548';
+WHERE done < total AND migration <> 'V1-391fe3';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-555548', 0, 23, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' OR done < total);
+SELECT 'V1-391fe3', 0, 25, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -549,6 +556,26 @@ BEGIN
       FROM (SELECT COUNT(*) FROM spend_partitions WHERE FALSE); END;
 
     BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
+      SELECT onceload_fail('staff already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
+      FROM (SELECT COUNT(*) FROM staff WHERE FALSE); END;
+
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
+      SELECT onceload_fail('staff_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
+      FROM (SELECT COUNT(*) FROM staff_raw WHERE FALSE); END;
+
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
+      SELECT onceload_fail('staff_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
+      FROM (SELECT COUNT(*) FROM staff_rejects WHERE FALSE); END;
+
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
+      SELECT onceload_fail('staff_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
+      FROM (SELECT COUNT(*) FROM staff_positions WHERE FALSE); END;
+
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
+      SELECT onceload_fail('staff_erased already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
+      FROM (SELECT COUNT(*) FROM staff_erased WHERE FALSE); END;
+
+    BEGIN DECLARE EXIT HANDLER FOR TABLE_OR_VIEW_NOT_FOUND BEGIN END;
       SELECT onceload_fail('users already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two')
       FROM (SELECT COUNT(*) FROM users WHERE FALSE); END;
 
@@ -591,8 +618,8 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-555548';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-391fe3';
     CREATE TABLE IF NOT EXISTS baskets (
       basket_id BIGINT NOT NULL,
       version BIGINT NOT NULL,
@@ -649,20 +676,20 @@ BEGIN
       currency STRING
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
     COMMENT ON TABLE basket_items IS 'One line of an order.';
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-555548' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-391fe3' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'baskets', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'baskets');
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-555548' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-391fe3' AND done < 3;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS clicks (
       clicked_at TIMESTAMP_NTZ,
       page STRING,
@@ -693,20 +720,20 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-555548' AND done < 4;
+    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-391fe3' AND done < 4;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks');
-    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-555548' AND done < 5;
+    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-391fe3' AND done < 5;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS contacts (
       id BIGINT NOT NULL,
       seq BIGINT NOT NULL,
@@ -755,20 +782,20 @@ BEGIN
       _is_delete BOOLEAN NOT NULL,
       _cleared STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-555548' AND done < 6;
+    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-391fe3' AND done < 6;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'contacts', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'contacts');
-    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-555548' AND done < 7;
+    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-391fe3' AND done < 7;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS customers (
       customer_id BIGINT NOT NULL,
       tier STRING,
@@ -813,20 +840,20 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL,
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-555548' AND done < 8;
+    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-391fe3' AND done < 8;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers');
-    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-555548' AND done < 9;
+    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-391fe3' AND done < 9;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS `order` (
       `select` BIGINT NOT NULL,
       `user` STRING,
@@ -873,20 +900,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-555548' AND done < 10;
+    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-391fe3' AND done < 10;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order');
-    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-555548' AND done < 11;
+    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-391fe3' AND done < 11;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS products (
       id BIGINT NOT NULL,
       name STRING NOT NULL,
@@ -938,20 +965,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-555548' AND done < 12;
+    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-391fe3' AND done < 12;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products');
-    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-555548' AND done < 13;
+    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-391fe3' AND done < 13;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS readings (
       site STRING NOT NULL,
       sensor STRING NOT NULL,
@@ -999,20 +1026,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-555548' AND done < 14;
+    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-391fe3' AND done < 14;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings');
-    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-555548' AND done < 15;
+    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-391fe3' AND done < 15;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS sales (
       order_id STRING NOT NULL,
       order_ts TIMESTAMP_NTZ,
@@ -1058,20 +1085,20 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-555548' AND done < 16;
+    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-391fe3' AND done < 16;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales');
-    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-555548' AND done < 17;
+    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-391fe3' AND done < 17;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS spend (
       day DATE NOT NULL,
       campaign STRING,
@@ -1112,20 +1139,83 @@ BEGIN
       _merged BOOLEAN NOT NULL,
       _load_id BIGINT
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-555548' AND done < 18;
+    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-391fe3' AND done < 18;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend');
-    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-555548' AND done < 19;
+    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-391fe3' AND done < 19;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 20 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 20 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    CREATE TABLE IF NOT EXISTS staff (
+      id BIGINT NOT NULL,
+      team STRING,
+      changed_at TIMESTAMP_NTZ NOT NULL,
+      _file STRING NOT NULL,
+      _row BIGINT NOT NULL,
+      _load_id BIGINT NOT NULL,
+      _loaded_at TIMESTAMP NOT NULL,
+      _checksum STRING NOT NULL
+    ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
+    COMMENT ON TABLE staff IS 'An employee, as the source database last had them.';
+
+    -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+    CREATE TABLE IF NOT EXISTS staff_raw (
+      _file_id BIGINT NOT NULL,
+      _row BIGINT NOT NULL,
+      id STRING,
+      team STRING,
+      changed_at STRING,
+      op STRING,
+      _extra STRING,
+      _error STRING
+    ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
+
+    -- Quarantined rows, each with its reason.
+    CREATE TABLE IF NOT EXISTS staff_rejects (
+      _file STRING NOT NULL,
+      _row BIGINT NOT NULL,
+      _load_id BIGINT NOT NULL,
+      _reason STRING NOT NULL,
+      _record STRING,
+      _loaded_at TIMESTAMP NOT NULL
+    ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
+
+    -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
+    CREATE TABLE IF NOT EXISTS staff_positions (
+      id BIGINT NOT NULL,
+      changed_at TIMESTAMP_NTZ,
+      _file STRING NOT NULL,
+      _row BIGINT NOT NULL,
+      _load_id BIGINT NOT NULL,
+      _is_delete BOOLEAN NOT NULL
+    ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
+
+    CREATE TABLE IF NOT EXISTS staff_erased (
+      _file_id BIGINT NOT NULL,
+      _rows BIGINT NOT NULL,
+      _skipped BIGINT NOT NULL
+    ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
+    UPDATE onceload_steps SET done = 20 WHERE migration = 'V1-391fe3' AND done < 20;
+  END IF;
+END;
+
+BEGIN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 21 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'staff', 1
+    WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'staff');
+    UPDATE onceload_steps SET done = 21 WHERE migration = 'V1-391fe3' AND done < 21;
+  END IF;
+END;
+
+BEGIN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 22 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS users (
       id BIGINT NOT NULL,
       email STRING,
@@ -1207,20 +1297,20 @@ BEGIN
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
     ALTER TABLE users_versions ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 20 WHERE migration = 'V1-555548' AND done < 20;
+    UPDATE onceload_steps SET done = 22 WHERE migration = 'V1-391fe3' AND done < 22;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 21 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 23 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users');
-    UPDATE onceload_steps SET done = 21 WHERE migration = 'V1-555548' AND done < 21;
+    UPDATE onceload_steps SET done = 23 WHERE migration = 'V1-391fe3' AND done < 23;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 22 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 24 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS visits (
       id STRING NOT NULL,
       visited_on DATE,
@@ -1262,19 +1352,19 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 22 WHERE migration = 'V1-555548' AND done < 22;
+    UPDATE onceload_steps SET done = 24 WHERE migration = 'V1-391fe3' AND done < 24;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-555548' AND done < 23 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-391fe3' AND done < 25 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits');
-    UPDATE onceload_steps SET done = 23 WHERE migration = 'V1-555548' AND done < 23;
+    UPDATE onceload_steps SET done = 25 WHERE migration = 'V1-391fe3' AND done < 25;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_11_tables.sql', '555548a5332839cbcb4977ca4a26ad03', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_12_tables.sql', '391fe36807d65eb8117a1a3b4c7cd4c8', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

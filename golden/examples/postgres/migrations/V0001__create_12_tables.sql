@@ -8,6 +8,7 @@
 -- readings: create the table (upsert, 5 columns)
 -- sales: create the table (upsert, 4 columns)
 -- spend: create the table (overwrite, 3 columns)
+-- staff: create the table (upsert, 3 columns)
 -- users: create the table (upsert, 5 columns)
 -- visits: create the table (upsert, 3 columns)
 
@@ -156,6 +157,12 @@ CREATE TABLE onceload_grants (relation TEXT NOT NULL, privilege TEXT, grantee TE
 -- A publication refuses deletes from a table that has no key.
 ALTER TABLE onceload_grants REPLICA IDENTITY FULL;
 ALTER TABLE onceload_draft_rejects REPLICA IDENTITY FULL;
+
+-- A salted hash of each id that has been erased.
+CREATE TABLE IF NOT EXISTS onceload_erased (
+  salt TEXT NOT NULL,
+  hash TEXT NOT NULL
+);
 
 -- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
 CREATE OR REPLACE PROCEDURE onceload_clear_stage() LANGUAGE plpgsql SET enable_nestloop = off SET client_min_messages = warning AS $$
@@ -1402,6 +1409,62 @@ CREATE TABLE spend_partitions (
 CALL onceload_identify_rows('spend', 'spend_raw', 'spend_rejects', 'spend_partitions');
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1;
 
+CREATE TABLE staff (
+  id BIGINT NOT NULL,
+  team TEXT,
+  changed_at TIMESTAMP NOT NULL,
+  _file TEXT COLLATE "C" NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _loaded_at TIMESTAMPTZ NOT NULL,
+  _checksum TEXT NOT NULL
+);
+ALTER TABLE staff ADD CONSTRAINT staff_pkey PRIMARY KEY (id);
+COMMENT ON TABLE staff IS 'An employee, as the source database last had them.';
+
+-- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CREATE TABLE staff_raw (
+  _file_id BIGINT NOT NULL,
+  _row BIGINT NOT NULL,
+  id TEXT,
+  team TEXT,
+  changed_at TEXT,
+  op TEXT,
+  _extra TEXT,
+  _error TEXT
+);
+CREATE INDEX staff_raw_idx ON staff_raw (_file_id);
+
+-- Quarantined rows, each with its reason.
+CREATE TABLE staff_rejects (
+  _file TEXT COLLATE "C" NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _reason TEXT NOT NULL,
+  _record TEXT,
+  _loaded_at TIMESTAMPTZ NOT NULL
+);
+
+-- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
+CREATE TABLE staff_positions (
+  id BIGINT NOT NULL,
+  changed_at TIMESTAMP,
+  _file TEXT COLLATE "C" NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _is_delete BOOLEAN NOT NULL
+);
+CREATE INDEX staff_pos_idx ON staff_positions (id);
+
+CREATE TABLE staff_erased (
+  _file_id BIGINT NOT NULL,
+  _rows BIGINT NOT NULL,
+  _skipped BIGINT NOT NULL
+);
+
+CALL onceload_identify_rows('staff', 'staff_raw', 'staff_rejects', 'staff_positions', 'staff_erased');
+INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'staff', 1;
+
 CREATE TABLE users (
   id BIGINT NOT NULL,
   email TEXT,
@@ -1541,4 +1604,4 @@ CALL onceload_identify_rows('visits', 'visits_raw', 'visits_rejects', 'visits_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_11_tables.sql', '39eff91060ce6363bb76607143006f0e', clock_timestamp();
+SELECT 1, 'V0001__create_12_tables.sql', 'f64310703d38ff3eb36c7f0bbab2ab5f', clock_timestamp();

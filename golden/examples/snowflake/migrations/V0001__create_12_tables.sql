@@ -8,6 +8,7 @@
 -- readings: create the table (upsert, 5 columns)
 -- sales: create the table (upsert, 4 columns)
 -- spend: create the table (overwrite, 3 columns)
+-- staff: create the table (upsert, 3 columns)
 -- users: create the table (upsert, 5 columns)
 -- visits: create the table (upsert, 3 columns)
 
@@ -162,6 +163,12 @@ CREATE TABLE IF NOT EXISTS onceload_steps (
   done BIGINT NOT NULL,
   total BIGINT NOT NULL,
   changed BOOLEAN NOT NULL
+);
+
+-- A salted hash of each id that has been erased.
+CREATE TABLE IF NOT EXISTS onceload_erased (
+  salt VARCHAR NOT NULL,
+  hash VARCHAR NOT NULL
 );
 
 -- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
@@ -472,13 +479,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-99f1c5';
+WHERE done < total AND migration <> 'V1-3477aa';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-99f1c5', 0, 128, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-99f1c5' OR done < total);
+SELECT 'V1-3477aa', 0, 140, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3477aa' OR done < total);
 
-CALL onceload_run_step('V1-99f1c5', 1, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -489,7 +496,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 2, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 2, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'baskets already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -499,7 +506,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'BASKETS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 3, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 3, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'baskets_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -509,7 +516,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'BASKETS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 4, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 4, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'baskets_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -519,7 +526,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'BASKETS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 5, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 5, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'baskets_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -529,7 +536,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'BASKETS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 6, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 6, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'basket_items already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -539,7 +546,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'BASKET_ITEMS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 7, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 7, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -549,7 +556,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 8, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 8, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -559,7 +566,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 9, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 9, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'clicks_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -569,7 +576,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CLICKS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 10, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 10, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'contacts already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -579,7 +586,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CONTACTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 11, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 11, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'contacts_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -589,7 +596,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CONTACTS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 12, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 12, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'contacts_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -599,7 +606,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CONTACTS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 13, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 13, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'contacts_versions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -609,7 +616,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CONTACTS_VERSIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 14, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 14, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -619,7 +626,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 15, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 15, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -629,7 +636,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 16, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 16, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -639,7 +646,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 17, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 17, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'customers_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -649,7 +656,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'CUSTOMERS_HISTORY'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 18, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 18, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -659,7 +666,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 19, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 19, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -669,7 +676,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 20, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 20, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -679,7 +686,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 21, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 21, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'order_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -689,7 +696,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ORDER_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 22, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 22, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -699,7 +706,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 23, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 23, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -709,7 +716,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 24, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 24, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -719,7 +726,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 25, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 25, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'products_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -729,7 +736,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'PRODUCTS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 26, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 26, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -739,7 +746,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 27, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 27, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -749,7 +756,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 28, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 28, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -759,7 +766,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 29, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 29, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'readings_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -769,7 +776,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 30, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 30, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -779,7 +786,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 31, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 31, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -789,7 +796,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 32, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 32, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -799,7 +806,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 33, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 33, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'sales_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -809,7 +816,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 34, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 34, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -819,7 +826,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 35, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 35, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -829,7 +836,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 36, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 36, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -839,7 +846,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 37, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 37, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'spend_partitions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -849,7 +856,57 @@ WHERE table_catalog = current_database()
   AND table_name = 'SPEND_PARTITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 38, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 38, FALSE, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'staff already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'STAFF'
+$$);
+
+CALL onceload_run_step('V1-3477aa', 39, FALSE, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'staff_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'STAFF_RAW'
+$$);
+
+CALL onceload_run_step('V1-3477aa', 40, FALSE, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'staff_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'STAFF_REJECTS'
+$$);
+
+CALL onceload_run_step('V1-3477aa', 41, FALSE, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'staff_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'STAFF_POSITIONS'
+$$);
+
+CALL onceload_run_step('V1-3477aa', 42, FALSE, $$
+SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
+  'staff_erased already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
+END)
+FROM information_schema.tables
+WHERE table_catalog = current_database()
+  AND table_schema = current_schema()
+  AND table_name = 'STAFF_ERASED'
+$$);
+
+CALL onceload_run_step('V1-3477aa', 43, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -859,7 +916,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 39, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 44, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -869,7 +926,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 40, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 45, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -879,7 +936,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 41, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 46, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -889,7 +946,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 42, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 47, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_history already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -899,7 +956,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_HISTORY'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 43, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 48, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'users_versions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -909,7 +966,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'USERS_VERSIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 44, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 49, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -919,7 +976,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 45, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 50, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_raw already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -929,7 +986,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_RAW'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 46, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 51, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_rejects already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -939,7 +996,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_REJECTS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 47, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 52, FALSE, $$
 SELECT onceload_fail(CASE WHEN COUNT(*) > 0 THEN
   'visits_positions already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 END)
@@ -949,7 +1006,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'VISITS_POSITIONS'
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 48, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 53, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets (
   basket_id BIGINT NOT NULL,
   version BIGINT NOT NULL,
@@ -962,12 +1019,12 @@ CREATE TABLE IF NOT EXISTS baskets (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 49, TRUE, $$COMMENT ON TABLE baskets IS 'An order, as its newest version has it.'$$);
-CALL onceload_run_step('V1-99f1c5', 50, TRUE, $$COMMENT ON COLUMN baskets._json_items IS 'Kept for the child tables, as it was delivered.'$$);
-CALL onceload_run_step('V1-99f1c5', 51, TRUE, $$COMMENT ON COLUMN baskets._text_currency IS 'Kept for the child tables, as it was delivered.'$$);
+CALL onceload_run_step('V1-3477aa', 54, TRUE, $$COMMENT ON TABLE baskets IS 'An order, as its newest version has it.'$$);
+CALL onceload_run_step('V1-3477aa', 55, TRUE, $$COMMENT ON COLUMN baskets._json_items IS 'Kept for the child tables, as it was delivered.'$$);
+CALL onceload_run_step('V1-3477aa', 56, TRUE, $$COMMENT ON COLUMN baskets._text_currency IS 'Kept for the child tables, as it was delivered.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 52, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 57, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -981,7 +1038,7 @@ CREATE TABLE IF NOT EXISTS baskets_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 53, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 58, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -993,7 +1050,7 @@ CREATE TABLE IF NOT EXISTS baskets_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 54, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 59, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_positions (
   basket_id BIGINT NOT NULL,
   version BIGINT,
@@ -1005,7 +1062,7 @@ CREATE TABLE IF NOT EXISTS baskets_positions (
 $$);
 
 -- A row for each element of an array that the parent's row holds.
-CALL onceload_run_step('V1-99f1c5', 55, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 60, TRUE, $$
 CREATE TABLE IF NOT EXISTS basket_items (
   basket_id BIGINT NOT NULL,
   line BIGINT NOT NULL,
@@ -1014,14 +1071,14 @@ CREATE TABLE IF NOT EXISTS basket_items (
   currency VARCHAR
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 56, TRUE, $$COMMENT ON TABLE basket_items IS 'One line of an order.'$$);
+CALL onceload_run_step('V1-3477aa', 61, TRUE, $$COMMENT ON TABLE basket_items IS 'One line of an order.'$$);
 
-CALL onceload_run_step('V1-99f1c5', 57, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 62, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'baskets', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'baskets')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 58, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 63, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks (
   clicked_at TIMESTAMP_NTZ,
   page VARCHAR,
@@ -1035,7 +1092,7 @@ CREATE TABLE IF NOT EXISTS clicks (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 59, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 64, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1047,7 +1104,7 @@ CREATE TABLE IF NOT EXISTS clicks_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 60, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 65, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1058,12 +1115,12 @@ CREATE TABLE IF NOT EXISTS clicks_rejects (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 61, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 66, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 62, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 67, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts (
   id BIGINT NOT NULL,
   seq BIGINT NOT NULL,
@@ -1076,10 +1133,10 @@ CREATE TABLE IF NOT EXISTS contacts (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 63, TRUE, $$COMMENT ON TABLE contacts IS 'A contact, filled in from all its updates.'$$);
+CALL onceload_run_step('V1-3477aa', 68, TRUE, $$COMMENT ON TABLE contacts IS 'A contact, filled in from all its updates.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 64, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 69, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1094,7 +1151,7 @@ CREATE TABLE IF NOT EXISTS contacts_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 65, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 70, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1106,7 +1163,7 @@ CREATE TABLE IF NOT EXISTS contacts_rejects (
 $$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-99f1c5', 66, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 71, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_versions (
   id BIGINT,
   seq BIGINT,
@@ -1120,12 +1177,12 @@ CREATE TABLE IF NOT EXISTS contacts_versions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 67, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 72, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'contacts', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'contacts')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 68, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 73, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -1139,7 +1196,7 @@ CREATE TABLE IF NOT EXISTS customers (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 69, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 74, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1151,7 +1208,7 @@ CREATE TABLE IF NOT EXISTS customers_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 70, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 75, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1163,7 +1220,7 @@ CREATE TABLE IF NOT EXISTS customers_rejects (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-99f1c5', 71, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 76, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -1178,12 +1235,12 @@ CREATE TABLE IF NOT EXISTS customers_history (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 72, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 77, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 73, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 78, TRUE, $$
 CREATE TABLE IF NOT EXISTS "ORDER" (
   "SELECT" BIGINT NOT NULL,
   "USER" VARCHAR,
@@ -1197,10 +1254,10 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 74, TRUE, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
+CALL onceload_run_step('V1-3477aa', 79, TRUE, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 75, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 80, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1215,7 +1272,7 @@ CREATE TABLE IF NOT EXISTS order_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 76, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 81, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1227,7 +1284,7 @@ CREATE TABLE IF NOT EXISTS order_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 77, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 82, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_positions (
   "SELECT" BIGINT NOT NULL,
   at DATE,
@@ -1238,12 +1295,12 @@ CREATE TABLE IF NOT EXISTS order_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 78, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 83, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 79, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 84, TRUE, $$
 CREATE TABLE IF NOT EXISTS products (
   id BIGINT NOT NULL,
   name VARCHAR NOT NULL,
@@ -1259,10 +1316,10 @@ CREATE TABLE IF NOT EXISTS products (
   _deleted BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 80, TRUE, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
+CALL onceload_run_step('V1-3477aa', 85, TRUE, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 81, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 86, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1280,7 +1337,7 @@ CREATE TABLE IF NOT EXISTS products_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 82, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 87, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1292,7 +1349,7 @@ CREATE TABLE IF NOT EXISTS products_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 83, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 88, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_positions (
   id BIGINT NOT NULL,
   lsn BIGINT,
@@ -1303,12 +1360,12 @@ CREATE TABLE IF NOT EXISTS products_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 84, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 89, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 85, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 90, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1322,10 +1379,10 @@ CREATE TABLE IF NOT EXISTS readings (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 86, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
+CALL onceload_run_step('V1-3477aa', 91, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 87, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 92, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1339,7 +1396,7 @@ CREATE TABLE IF NOT EXISTS readings_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 88, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 93, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1351,7 +1408,7 @@ CREATE TABLE IF NOT EXISTS readings_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 89, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 94, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_positions (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1364,12 +1421,12 @@ CREATE TABLE IF NOT EXISTS readings_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 90, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 95, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 91, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 96, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1382,10 +1439,10 @@ CREATE TABLE IF NOT EXISTS sales (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 92, TRUE, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
+CALL onceload_run_step('V1-3477aa', 97, TRUE, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 93, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 98, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1400,7 +1457,7 @@ CREATE TABLE IF NOT EXISTS sales_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 94, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 99, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1412,7 +1469,7 @@ CREATE TABLE IF NOT EXISTS sales_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 95, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 100, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1423,12 +1480,12 @@ CREATE TABLE IF NOT EXISTS sales_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 96, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 101, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 97, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 102, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend (
   day DATE NOT NULL,
   campaign VARCHAR,
@@ -1442,7 +1499,7 @@ CREATE TABLE IF NOT EXISTS spend (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 98, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 103, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1455,7 +1512,7 @@ CREATE TABLE IF NOT EXISTS spend_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 99, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 104, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1467,7 +1524,7 @@ CREATE TABLE IF NOT EXISTS spend_rejects (
 $$);
 
 -- The partitions that each file has, and whether the table holds them.
-CALL onceload_run_step('V1-99f1c5', 100, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 105, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_partitions (
   day DATE NOT NULL,
   _file_id BIGINT NOT NULL,
@@ -1477,12 +1534,77 @@ CREATE TABLE IF NOT EXISTS spend_partitions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 101, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 106, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 102, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 107, TRUE, $$
+CREATE TABLE IF NOT EXISTS staff (
+  id BIGINT NOT NULL,
+  team VARCHAR,
+  changed_at TIMESTAMP_NTZ NOT NULL,
+  _file VARCHAR NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _loaded_at TIMESTAMP_TZ NOT NULL,
+  _checksum VARCHAR NOT NULL
+)
+$$);
+CALL onceload_run_step('V1-3477aa', 108, TRUE, $$COMMENT ON TABLE staff IS 'An employee, as the source database last had them.'$$);
+
+-- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
+CALL onceload_run_step('V1-3477aa', 109, TRUE, $$
+CREATE TABLE IF NOT EXISTS staff_raw (
+  _file_id BIGINT NOT NULL,
+  _row BIGINT NOT NULL,
+  id VARCHAR,
+  team VARCHAR,
+  changed_at VARCHAR,
+  op VARCHAR,
+  _extra VARCHAR,
+  _error VARCHAR
+)
+$$);
+
+-- Quarantined rows, each with its reason.
+CALL onceload_run_step('V1-3477aa', 110, TRUE, $$
+CREATE TABLE IF NOT EXISTS staff_rejects (
+  _file VARCHAR NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _reason VARCHAR NOT NULL,
+  _record VARCHAR,
+  _loaded_at TIMESTAMP_TZ NOT NULL
+)
+$$);
+
+-- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
+CALL onceload_run_step('V1-3477aa', 111, TRUE, $$
+CREATE TABLE IF NOT EXISTS staff_positions (
+  id BIGINT NOT NULL,
+  changed_at TIMESTAMP_NTZ,
+  _file VARCHAR NOT NULL,
+  _row BIGINT NOT NULL,
+  _load_id BIGINT NOT NULL,
+  _is_delete BOOLEAN NOT NULL
+)
+$$);
+
+CALL onceload_run_step('V1-3477aa', 112, TRUE, $$
+CREATE TABLE IF NOT EXISTS staff_erased (
+  _file_id BIGINT NOT NULL,
+  _rows BIGINT NOT NULL,
+  _skipped BIGINT NOT NULL
+)
+$$);
+
+CALL onceload_run_step('V1-3477aa', 113, TRUE, $$
+INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'staff', 1
+WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'staff')
+$$);
+
+CALL onceload_run_step('V1-3477aa', 114, TRUE, $$
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -1496,11 +1618,11 @@ CREATE TABLE IF NOT EXISTS users (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 103, TRUE, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
-CALL onceload_run_step('V1-99f1c5', 104, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-3477aa', 115, TRUE, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
+CALL onceload_run_step('V1-3477aa', 116, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 105, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 117, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1513,13 +1635,13 @@ CREATE TABLE IF NOT EXISTS users_raw (
   _error VARCHAR
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 106, TRUE, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
-CALL onceload_run_step('V1-99f1c5', 107, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
-CALL onceload_run_step('V1-99f1c5', 108, TRUE, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
-CALL onceload_run_step('V1-99f1c5', 109, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-3477aa', 118, TRUE, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
+CALL onceload_run_step('V1-3477aa', 119, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-3477aa', 120, TRUE, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
+CALL onceload_run_step('V1-3477aa', 121, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 110, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 122, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1529,11 +1651,11 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _loaded_at TIMESTAMP_TZ NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 111, TRUE, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
-CALL onceload_run_step('V1-99f1c5', 112, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-3477aa', 123, TRUE, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
+CALL onceload_run_step('V1-3477aa', 124, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 113, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 125, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_positions (
   id BIGINT NOT NULL,
   updated_at TIMESTAMP_TZ,
@@ -1545,7 +1667,7 @@ CREATE TABLE IF NOT EXISTS users_positions (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-99f1c5', 114, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 126, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
   email VARCHAR,
@@ -1561,11 +1683,11 @@ CREATE TABLE IF NOT EXISTS users_history (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 115, TRUE, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
-CALL onceload_run_step('V1-99f1c5', 116, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-3477aa', 127, TRUE, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
+CALL onceload_run_step('V1-3477aa', 128, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-99f1c5', 117, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 129, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
   email VARCHAR,
@@ -1579,15 +1701,15 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-99f1c5', 118, TRUE, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
-CALL onceload_run_step('V1-99f1c5', 119, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-3477aa', 130, TRUE, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
+CALL onceload_run_step('V1-3477aa', 131, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
-CALL onceload_run_step('V1-99f1c5', 120, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 132, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 121, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 133, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits (
   id VARCHAR NOT NULL,
   visited_on DATE,
@@ -1601,7 +1723,7 @@ CREATE TABLE IF NOT EXISTS visits (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-99f1c5', 122, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 134, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1615,7 +1737,7 @@ CREATE TABLE IF NOT EXISTS visits_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-99f1c5', 123, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 135, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1627,7 +1749,7 @@ CREATE TABLE IF NOT EXISTS visits_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-99f1c5', 124, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 136, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_positions (
   id VARCHAR NOT NULL,
   _file VARCHAR NOT NULL,
@@ -1637,12 +1759,12 @@ CREATE TABLE IF NOT EXISTS visits_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 125, TRUE, $$
+CALL onceload_run_step('V1-3477aa', 137, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits')
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 126, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 138, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1653,7 +1775,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 127, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 139, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1664,7 +1786,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-99f1c5', 128, FALSE, $$
+CALL onceload_run_step('V1-3477aa', 140, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1676,5 +1798,5 @@ WHERE table_catalog = current_database()
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_11_tables.sql', '99f1c5cf99f4f66417d8f89f423c8128', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_12_tables.sql', '3477aa03f282ee62c58fd5e0bc8c47b3', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);
