@@ -55,6 +55,13 @@ var (
 		"guards/refused-part-removed":            removals,
 		"guards/refused-snapshot-removed":        removals,
 		"guards/files-flag-takes-whole-folders":  "a stage takes no --files",
+		"feeds/several-sources":                  sources,
+		"feeds/sources-guards":                   sources,
+		"feeds/sources-migrate":                  sources,
+		"feeds/sources-of-regions":               sources,
+		"feeds/erase":                            rereads,
+		"feeds/erase-versions":                   rereads,
+		"feeds/erase-after-purge":                rereads,
 		"operating/ready-file":                   readyFile,
 		"patterns/ready-file":                    readyFile,
 	}
@@ -64,6 +71,7 @@ const (
 	quotedEmpty = "COPY cannot tell a quoted empty field from a bare one"
 	rereads     = "onceload cannot read the stage again"
 	removals    = "onceload cannot see that a refused file has left the stage"
+	sources     = "COPY reads only one source"
 	readyFile   = "COPY cannot wait for a ready file"
 )
 

@@ -154,10 +154,16 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 			p.add(change)
 		}
 	}
-	if s := (setting{"identifies of column " + c.Name, old.Identifies, c.Identifies}); s.changed() && c.Identifies == "" {
-		p.add(p.columnChange(c, "mark", s.text()+"; erased subjects' rows load again if they are delivered or read again"))
-	} else if s.changed() {
-		p.replay(p.columnChange(c, "mark", s.text()+"; a replay takes out the subjects that are erased already"))
+	if s := (setting{"identifies of column " + c.Name, old.Identifies, c.Identifies}); s.changed() {
+		change := p.columnChange(c, "mark", s.text())
+		if old.Identifies != "" {
+			change.Text += "; the rows of anyone erased as " + old.Identifies + " load again if they are delivered or read again"
+		}
+		if c.Identifies == "" {
+			p.add(change)
+		} else {
+			p.replay(change)
+		}
 	}
 	if old.Description != c.Description {
 		p.add(p.columnChange(c, "describe", "change the description of column "+c.Name))

@@ -40,8 +40,8 @@ type Erasing struct {
 type Finder struct {
 	TypedView
 	Place int
-	// InKey is the identifying columns that are key columns.
-	InKey Columns
+	// InKey is the identifying columns that are key columns, and Parsed those that can fail to be read.
+	InKey, Parsed Columns
 	// Fields says what a row that must keep its effect keeps of each raw column.
 	Fields []KeptField
 }
@@ -140,6 +140,7 @@ func (m *model) finder(place int, files string) Finder {
 	v := m.typedView()
 	v.Columns, v.Clearable, v.ReadsFields, v.Files, v.Marks, v.Skips = m.identifying(), nil, false, files, v.Skips, nil
 	f := Finder{TypedView: v, Place: place, InKey: v.Columns.without(func(c *Column) bool { return !m.inKey(c) })}
+	f.Parsed = v.Columns.without(func(c *Column) bool { return !c.Parsed() })
 	reads := func(columns Columns, field Field) bool {
 		return slices.ContainsFunc(columns, func(c *Column) bool { return slices.Contains(c.Fields, field.Name) })
 	}

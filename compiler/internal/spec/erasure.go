@@ -18,7 +18,7 @@ func (d *draft) checkIdentifying() {
 		switch t.Erases = true; {
 		case !written.typ.ok():
 		case c.Kind != table.String && c.Kind != table.Integer && (c.Kind != table.Decimal || c.Scale > 0):
-			refuse("an id is text or a whole number, and this is "+c.Type.String(), "make the column a string, an integer or a decimal without a scale")
+			refuse("an id is text or a whole number, and this is "+c.String(), "make the column a string, an integer or a decimal without a scale")
 		case c.FromPath != "" || c.Value != nil || c.Default != nil:
 			refuse("an id from a path or from the spec cannot be erased, since those stay", "read the id from a field, without a default")
 		case slices.Contains(t.PartitionBy, c.Name) || slices.Contains(t.OrderBy, c.Name):

@@ -98,9 +98,9 @@ SELECT * FROM (
   SELECT
     _file_id, _row, 1 AS _place,
     CASE
-      WHEN _error IS NOT NULL THEN CASE WHEN COALESCE(_error, '') <> 'erased' THEN 'unreadable' END
-      WHEN NOT (MD5((SELECT MIN(salt) FROM onceload_erased) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_erased))
-        THEN CASE WHEN FALSE OR id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
+      WHEN _error IS NOT NULL THEN 'unreadable'
+      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_erased) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_erased), FALSE)
+        THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
@@ -130,9 +130,9 @@ SELECT * FROM (
   SELECT
     _file_id, _row, 2 AS _place,
     CASE
-      WHEN _error IS NOT NULL THEN CASE WHEN COALESCE(_error, '') <> 'erased' THEN 'unreadable' END
-      WHEN NOT (MD5((SELECT MIN(salt) FROM onceload_erased) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_erased))
-        THEN CASE WHEN FALSE OR id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
+      WHEN _error IS NOT NULL THEN 'unreadable'
+      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_erased) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_erased), FALSE)
+        THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows

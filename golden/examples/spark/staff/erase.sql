@@ -31,9 +31,9 @@ SELECT * FROM (
   SELECT
     _file_id, _row, 1 AS _place,
     CASE
-      WHEN _error IS NOT NULL THEN CASE WHEN COALESCE(_error, '') <> 'erased' THEN 'unreadable' END
-      WHEN NOT (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes))
-        THEN CASE WHEN FALSE OR id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
+      WHEN _error IS NOT NULL THEN 'unreadable'
+      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes), FALSE)
+        THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
@@ -63,9 +63,9 @@ SELECT * FROM (
   SELECT
     _file_id, _row, 2 AS _place,
     CASE
-      WHEN _error IS NOT NULL THEN CASE WHEN COALESCE(_error, '') <> 'erased' THEN 'unreadable' END
-      WHEN NOT (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes))
-        THEN CASE WHEN FALSE OR id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
+      WHEN _error IS NOT NULL THEN 'unreadable'
+      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes), FALSE)
+        THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
@@ -88,9 +88,9 @@ JOIN (
   WHERE r._action <> 'unreadable'
 ) AS s ON s._file = t._file AND s._load_id = t._load_id AND s._row = t._row
 UNION ALL
-SELECT 'object', 'staff_positions', COUNT(*) FROM staff_positions WHERE (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes))
+SELECT 'object', 'staff_positions', COUNT(*) FROM staff_positions WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
 UNION ALL
-SELECT 'object', 'staff', COUNT(*) FROM staff WHERE (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes))
+SELECT 'object', 'staff', COUNT(*) FROM staff WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
 UNION ALL
 SELECT 'file', _file, COUNT(*) FROM (
   SELECT f.path AS _file, f.load_id AS _load_id, r._row, r._action
@@ -99,9 +99,9 @@ SELECT 'file', _file, COUNT(*) FROM (
   WHERE r._action <> 'unreadable'
 ) AS s GROUP BY _file
 UNION ALL
-SELECT 'file', _file, COUNT(*) FROM staff_positions WHERE (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)) GROUP BY _file
+SELECT 'file', _file, COUNT(*) FROM staff_positions WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes) GROUP BY _file
 UNION ALL
-SELECT 'file', _file, COUNT(*) FROM staff WHERE (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)) GROUP BY _file
+SELECT 'file', _file, COUNT(*) FROM staff WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes) GROUP BY _file
 UNION ALL
 SELECT 'unreadable', '', COUNT(*) FROM onceload_found WHERE _action = 'unreadable';
 
@@ -125,7 +125,7 @@ MERGE INTO staff_positions AS t
 USING (
   SELECT * FROM (
     SELECT DISTINCT id FROM staff_positions
-    WHERE (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes))
+    WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
   ) AS s
   WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
@@ -136,7 +136,7 @@ MERGE INTO staff AS t
 USING (
   SELECT * FROM (
     SELECT DISTINCT id FROM staff
-    WHERE (MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes))
+    WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
   ) AS s
   WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
