@@ -41,9 +41,16 @@ func New(b *bundle.Bundle, db *database.DB) (p *Plan, err error) {
 		"parameter": db.Parameter,
 		"now":       db.Now,
 		"only_for":  func(string) string { return "" },
+		"of_table":  func(name string) gaps { return gaps{Name: db.Literal(name)} },
 		"contains":  func(text, part string) (string, error) { return p.added.Include("contains", []string{text, part}) },
 	}, "ledger/fields.tmpl", "format1/*.tmpl")
 	return p, err
+}
+
+// gaps is what the missing-field rule takes. Format 1 has one source for a table, so it has no Places.
+type gaps struct {
+	Name   string
+	Places *struct{}
 }
 
 // notes are the shared steps, which that format left to the runner.

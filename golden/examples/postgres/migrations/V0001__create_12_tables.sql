@@ -161,7 +161,8 @@ ALTER TABLE onceload_draft_rejects REPLICA IDENTITY FULL;
 -- A salted hash of each id that has been erased.
 CREATE TABLE IF NOT EXISTS onceload_erased (
   salt TEXT NOT NULL,
-  hash TEXT NOT NULL
+  hash TEXT NOT NULL,
+  PRIMARY KEY (hash)
 );
 
 -- The functions that the project has come to need. Those that read a value give NULL for text that does not fit exactly.
@@ -1604,4 +1605,4 @@ CALL onceload_identify_rows('visits', 'visits_raw', 'visits_rejects', 'visits_po
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_12_tables.sql', 'f64310703d38ff3eb36c7f0bbab2ab5f', clock_timestamp();
+SELECT 1, 'V0001__create_12_tables.sql', '81642498f2942ff501c3facdb562dd08', clock_timestamp();
