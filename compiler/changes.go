@@ -7,6 +7,7 @@ import (
 
 	"github.com/onceload/onceload/compiler/internal/diag"
 	"github.com/onceload/onceload/compiler/internal/migration"
+	"github.com/onceload/onceload/compiler/internal/table"
 )
 
 // TableChange is what an edit means for one table.
@@ -74,6 +75,15 @@ func (o *Output) checkHazards(plans []migration.TablePlan, allow []string, lock 
 				c.At = lock
 			}
 			o.fail(c.At, string(c.Hazard), fmt.Sprintf("%s: %s: %s", plan.Name(), c.Text, c.Hazard.Risk()), fix)
+		}
+		for i, c := range plan.Unerased {
+			if slices.IndexFunc(plan.Unerased, func(other table.Column) bool { return other.Name == c.Name }) == i {
+				o.report(Diagnostic{
+					Place: c.At, Severity: Warning, Code: "erasure-lapses",
+					Message: fmt.Sprintf("%s.%s may no longer recognise the people who were erased, whose rows would then load again", plan.Name(), c.Name),
+					Fix:     "remove their files, or keep identifies and erase them again by their ids as the column now spells them",
+				})
+			}
 		}
 		if plan.Rebuild && (plan.Old.Retention != nil || plan.New.Retention != nil) {
 			o.report(Diagnostic{

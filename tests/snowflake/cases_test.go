@@ -56,6 +56,8 @@ var (
 		"guards/refused-snapshot-removed":        removals,
 		"guards/files-flag-takes-whole-folders":  "a stage takes no --files",
 		"feeds/several-sources":                  sources,
+		"feeds/sources-split":                    sources,
+		"feeds/erase-edits":                      rereads,
 		"feeds/sources-guards":                   sources,
 		"feeds/sources-migrate":                  sources,
 		"feeds/sources-of-regions":               sources,

@@ -78,6 +78,8 @@ type TablePlan struct {
 	Replay bool
 	// Recovers means that a replay is due if any row is in quarantine.
 	Recovers bool
+	// Unerased lists the columns in which an erased id may no longer be recognised.
+	Unerased []table.Column
 	// Rechecksum means that stored checksums no longer fit their rows.
 	Rechecksum bool
 	// Converted and Required hold the tags of columns whose stored values must be checked first.

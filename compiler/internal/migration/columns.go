@@ -145,6 +145,9 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 			p.replay(change)
 		}
 	}
+	if old.Identifies != "" && (old.Identifies != c.Identifies || old.IsNumber() != c.IsNumber() || steps(old.Clean) != steps(c.Clean)) {
+		p.Unerased = append(p.Unerased, c)
+	}
 	if old.PII != c.PII {
 		// Reasons already in the quarantine may show its values.
 		change := p.columnChange(c, "mark", fmt.Sprintf("%s column %s as personal data", either(c.PII, "mark", "stop marking"), c.Name))
@@ -156,9 +159,6 @@ func (p *TablePlan) compareColumn(old, c table.Column) {
 	}
 	if s := (setting{"identifies of column " + c.Name, old.Identifies, c.Identifies}); s.changed() {
 		change := p.columnChange(c, "mark", s.text())
-		if old.Identifies != "" {
-			change.Text += "; the rows of anyone erased as " + old.Identifies + " load again if they are delivered or read again"
-		}
 		if c.Identifies == "" {
 			p.add(change)
 		} else {

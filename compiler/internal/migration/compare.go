@@ -257,6 +257,9 @@ func (p *TablePlan) compareSettings() {
 	if p.Old.Description != p.New.Description {
 		p.add(Change{Text: "change the description", slug: "describe_" + p.New.Name})
 	}
+	if name := p.New.Source.Name; name != p.Old.Source.Name && name != "" {
+		p.add(Change{Text: "name the source " + name})
+	}
 	if p.Old.Lineage != p.New.Lineage {
 		old, now := p.Old.Lineage, p.New.Lineage
 		for _, s := range []setting{
@@ -277,7 +280,6 @@ func (p *TablePlan) compareSettings() {
 		p.setting("on_missing_field", func(t *table.Table) string { return either(t.FailOnMissingField, "fail", "warn") }),
 		p.setting("stale_after", func(t *table.Table) string { return duration(t.StaleAfter) }),
 		p.setting("retention", func(t *table.Table) string { return duration(t.Retention) }),
-		p.setting("the name of a source", func(t *table.Table) string { return t.Source.Name }),
 		p.setting("source.ready_file", func(t *table.Table) string { return t.Source.ReadyFile }),
 	} {
 		if s.changed() {

@@ -2,6 +2,7 @@ package migration
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/plan/manifest"
@@ -57,6 +58,8 @@ func lacking(t, from *table.Table) []*table.Table {
 	return slices.DeleteFunc(t.Readings(), func(r *table.Table) bool { return slices.ContainsFunc(others, tagged(r)) })
 }
 
+func called(s table.Source) string { return strings.TrimSpace(s.Name + " at " + s.Path) }
+
 func tagged(like *table.Table) func(*table.Table) bool {
 	return func(r *table.Table) bool { return r.Source.Tag == like.Source.Tag }
 }
@@ -65,7 +68,10 @@ func tagged(like *table.Table) func(*table.Table) bool {
 func (p *TablePlan) compareSources() {
 	pairs := p.Continued()
 	if len(pairs) == 0 {
-		pairs = []TablePlan{{Old: p.Old.Readings()[0], New: p.New.Readings()[0]}}
+		// No file stays, so only what the sources share is compared.
+		old, now := *p.Old.Readings()[0], p.New.Readings()[0]
+		old.Source = now.Source
+		pairs = []TablePlan{{Old: &old, New: now}}
 	}
 	p.compareSourceList(pairs)
 	for i := range pairs {
@@ -87,6 +93,7 @@ func (p *TablePlan) compareSources() {
 		p.Rebuild, p.Replay = p.Rebuild || own.Rebuild, p.Replay || own.Replay
 		p.Recovers, p.Rechecksum = p.Recovers || own.Recovers, p.Rechecksum || own.Rechecksum
 		p.Converted, p.Required = append(p.Converted, own.Converted...), append(p.Required, own.Required...)
+		p.Unerased = append(p.Unerased, own.Unerased...)
 		p.Refilled, p.CheckedChildren = append(p.Refilled, own.Refilled...), append(p.CheckedChildren, own.CheckedChildren...)
 	}
 	p.compareSpellings()
@@ -94,12 +101,12 @@ func (p *TablePlan) compareSources() {
 
 func (p *TablePlan) compareSourceList(pairs []TablePlan) {
 	for _, gone := range p.Removed() {
-		p.rebuild("remove the source "+orNone(gone.Source.Name)+", and withdraw its files", "to keep their rows, keep the source with its name or its path, even if no file is left")
+		p.rebuild("remove the source "+called(gone.Source)+", and withdraw its files until onceload reload takes them back", "to keep their rows, keep the source with its name or its path, even if no file is left")
 	}
 	// A new path can take loaded files that only a former one matched, and so give them another place in the order.
 	takesOver := slices.ContainsFunc(p.New.AllSources(), func(s *table.Source) bool { return len(s.FormerGlobs) > 0 })
 	for _, added := range lacking(p.New, p.Old) {
-		change := Change{Text: "add the source " + orNone(added.Source.Name) + ", at " + added.Source.Path, slug: "add_source_" + p.New.Name}
+		change := Change{Text: "add the source " + called(added.Source), slug: "add_source_" + p.New.Name}
 		if takesOver {
 			p.replay(change)
 		} else {

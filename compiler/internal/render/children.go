@@ -145,7 +145,11 @@ type ChildWriting struct {
 }
 
 func (m *model) childWriting(line table.Line) ChildWriting {
-	return ChildWriting{m.childRows(line), m.name, m.Keyed(), m.lineage, m.changes(), m.gone(), m.verdicts(), m.ifPartitioned()}
+	w := ChildWriting{m.childRows(line), m.name, m.Keyed(), m.lineage, m.changes(), m.gone(), m.verdicts(), nil}
+	if !w.Keyed {
+		w.Slices = m.ifPartitioned()
+	}
+	return w
 }
 
 // alterChildren leaves a rebuilt table's children to its replay.

@@ -18,8 +18,8 @@ type Erasing struct {
 	Finders                      []Finder
 	Identifying, Key             Columns
 	Lineage                      Lineage
-	// Slices means that an erased row still counts for its partition.
-	Slices bool
+	// Slices means that an erased row still counts for its partition, and Silences that one without a key still keeps its snapshot from deleting.
+	Slices, Silences bool
 
 	Target, History, Positions, Versions string
 	// Objects lists the tables that store the ids, each before those that it is found by.
@@ -40,8 +40,10 @@ type Erasing struct {
 type Finder struct {
 	TypedView
 	Place int
-	// InKey is the identifying columns that are key columns, and Parsed those that can fail to be read.
-	InKey, Parsed Columns
+	// InKey is those of the Identifying columns that are key columns, and Parsed those that can fail to be read.
+	Identifying, InKey, Parsed Columns
+	// Images has the ids where a change event's delete has them.
+	Images Columns
 	// Fields says what a row that must keep its effect keeps of each raw column.
 	Fields []KeptField
 }
@@ -110,7 +112,7 @@ func (m *model) erasing(arrivals bool) Erasing {
 		Name: m.name, Raw: m.raw, Rejects: m.rejects, Erased: m.erased, Found: r.found(),
 		RawName: m.NameOf(table.Raw), RejectsName: m.NameOf(table.Rejects),
 		Staged: r.scratch("stage_erased", r.texts("salt", "hash")), All: r.scratch("hashes", r.texts("salt", "hash")),
-		Identifying: m.identifying(), Key: m.key, Lineage: m.lineage, Slices: len(m.partition) > 0,
+		Identifying: m.identifying(), Key: m.key, Lineage: m.lineage, Slices: len(m.partition) > 0, Silences: m.CarriesKeys(),
 		Target: m.target, History: m.history, Positions: m.positions, Versions: m.versions, Payload: m.columns.without(m.identifies),
 		ByVersion: m.ErasesVersions(), Replays: m.ReplaysAfterErasing(), Deletes: m.deletes(), Cuts: m.TruncateWhen != nil, Soft: m.SoftDeletes,
 		Remembered: m.remembered(), Newest: m.ranking("purged", ""), Insert: m.insertion(),
@@ -137,24 +139,28 @@ func (m *model) erasing(arrivals bool) Erasing {
 }
 
 func (m *model) finder(place int, files string) Finder {
-	v := m.typedView()
-	v.Columns, v.Clearable, v.ReadsFields, v.Files, v.Marks, v.Skips = m.identifying(), nil, false, files, v.Skips, nil
-	f := Finder{TypedView: v, Place: place, InKey: v.Columns.without(func(c *Column) bool { return !m.inKey(c) })}
-	f.Parsed = v.Columns.without(func(c *Column) bool { return !c.Parsed() })
+	f := Finder{TypedView: m.typedView(), Place: place, Identifying: m.identifying()}
+	f.InKey = f.Identifying.without(func(c *Column) bool { return !m.inKey(c) })
+	f.Parsed = f.Identifying.without(func(c *Column) bool { return !c.Parsed() })
+	for _, image := range m.BeforeImages() {
+		f.Images = append(f.Images, m.newColumn(image))
+	}
+	f.Columns = slices.Concat(f.Identifying, f.Key.without(func(c *Column) bool { return c.Spec.Identifies != "" }), f.Images)
+	f.Clearable, f.ReadsFields, f.Remnants, f.Files, f.Marks, f.Skips = nil, false, false, files, f.Skips, nil
 	reads := func(columns Columns, field Field) bool {
 		return slices.ContainsFunc(columns, func(c *Column) bool { return slices.Contains(c.Fields, field.Name) })
 	}
 	for _, field := range m.fields {
-		tests := func(presence bool) bool {
-			return slices.ContainsFunc([]*table.Condition{m.DeleteWhen, m.TruncateWhen, m.SkipWhen}, func(when *table.Condition) bool {
+		tests := func(presence bool, conditions ...*table.Condition) bool {
+			return slices.ContainsFunc(conditions, func(when *table.Condition) bool {
 				return slices.Contains(m.FieldsIn(when), field.id()) && (when.Present != nil) == presence
 			})
 		}
-		kept := KeptField{Name: field.Name, Presence: tests(true), Blank: m.blanks(field)}
+		kept := KeptField{Name: field.Name, Presence: tests(true, m.DeleteWhen, m.SkipWhen), Blank: m.blanks(field)}
 		switch {
 		case reads(m.partition, field):
 			kept.Actions = []string{"'delete'", "'slice'"}
-		case reads(m.order, field) || tests(false):
+		case reads(m.order, field) || tests(false, m.DeleteWhen, m.TruncateWhen):
 			kept.Actions = []string{"'delete'", "'truncate'"}
 		case reads(m.key, field):
 			kept.Actions = []string{"'delete'"}
@@ -178,7 +184,7 @@ func (m *model) blanks(field Field) []string {
 }
 
 // Scrubs reports whether any row may have to keep its effect.
-func (e Erasing) Scrubs() bool { return e.Slices || e.Cuts || e.Deletes && e.ByVersion }
+func (e Erasing) Scrubs() bool { return e.Slices || e.Silences || e.Cuts || e.Deletes && e.ByVersion }
 
 func (p *pipeline) eraseScript() *script {
 	s, e := p.script("erase.sql"), p.erasing(false)

@@ -24,6 +24,8 @@ type TypedView struct {
 	Clearable Columns
 	// ReadsRecord is set if a rule looks at the record as delivered.
 	ReadsRecord bool
+	// Remnants is set if erasing may have left only the key and order of a delete.
+	Remnants bool
 	// ReadsFields is set if one looks at the file's header.
 	ReadsFields bool
 	// Key is set if the view says which bad rows have no readable key.
@@ -84,6 +86,7 @@ func (m *model) typedView() TypedView {
 		Deletes: m.condition(m.DeleteWhen), Truncates: m.condition(m.TruncateWhen), Skips: m.condition(m.SkipWhen),
 		ReadsRecord: slices.ContainsFunc(m.columns, func(c *Column) bool { return c.MayBeBase64() || c.MayBeNumber() }),
 	}
+	v.Remnants = m.Erases && m.Keyed()
 	if m.CarriesKeys() {
 		v.Key = m.key
 	}

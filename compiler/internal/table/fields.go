@@ -100,7 +100,7 @@ func (t *Table) unnamedFields() (fields []manifest.Field) {
 	seen := map[FieldID]bool{}
 	for _, r := range t.Readings() {
 		var ids, keys []FieldID
-		for _, c := range r.Columns {
+		for _, c := range slices.Concat(r.Columns, r.BeforeImages()) {
 			if ids = append(ids, r.FieldsOf(c)...); r.MayBeRounded(c) && r.Source.Format == manifest.XLSX {
 				keys = append(keys, r.FieldsOf(c)...)
 			}
@@ -196,7 +196,7 @@ func namesOf(ids []FieldID) (names []string) {
 func (t *Table) Reader() manifest.Source {
 	s := t.Source
 	return manifest.Source{
-		Name: s.Name, Glob: s.Glob(), Format: s.Format, Layout: s.Layout, Fields: t.Fields(), Needs: t.Needs(), Markers: s.Markers, ReadyFile: s.ReadyFile,
+		Name: s.Name, Tag: s.Tag, Glob: s.Glob(), Format: s.Format, Layout: s.Layout, Fields: t.Fields(), Needs: t.Needs(), Markers: s.Markers, ReadyFile: s.ReadyFile,
 		FailOnNewField: t.FailOnNewField, FailOnMissingField: t.FailOnMissingField,
 		Partial: t.Updates != "", Keyless: t.SkipWhen != nil || t.TruncateWhen != nil, Fieldless: t.SkipWhen.OnAbsence(),
 		EscapedNulls: s.EscapedNulls(),

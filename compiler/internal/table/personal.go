@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -131,3 +132,22 @@ func (t *Table) ErasesVersions() bool {
 
 // ReplaysAfterErasing reports whether the rows that stay can depend on those that go.
 func (t *Table) ReplaysAfterErasing() bool { return t.ErasesVersions() || len(t.PartitionBy) > 0 }
+
+var afterImage = regexp.MustCompile(`(^|[.])after[.]`)
+
+// BeforeImages reads the ids that a change event has in its after image from its before image, which is where a delete has them.
+func (t *Table) BeforeImages() (images []Column) {
+	for _, c := range t.Identifying() {
+		image := c
+		image.Name, image.From = Distinct(c.Name+"_before", c.Name), nil
+		for _, field := range c.From {
+			if before := afterImage.ReplaceAllString(field, "${1}before."); !slices.Contains(c.From, before) {
+				image.From = append(image.From, before)
+			}
+		}
+		if len(image.From) > 0 && t.DeleteWhen != nil && !slices.Contains(t.Key, c.Name) {
+			images = append(images, image)
+		}
+	}
+	return images
+}

@@ -181,7 +181,7 @@ func (t *Table) raw() Stored {
 	}
 	var personal []string
 	for _, r := range t.Readings() {
-		for _, c := range r.Columns {
+		for _, c := range slices.Concat(r.Columns, r.BeforeImages()) {
 			if c.PII {
 				personal = append(personal, namesOf(r.FieldsOf(c))...)
 			}

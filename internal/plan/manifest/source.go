@@ -7,8 +7,9 @@ import (
 
 // Source is all that a reader needs to turn a table's files into raw rows.
 type Source struct {
-	// Name is set for one of several sources.
+	// Name is set for one of several sources, whose files the ledger knows by Tag.
 	Name   string `json:"name,omitempty"`
+	Tag    string `json:"tag,omitempty"`
 	Glob   string `json:"glob"`
 	Format Format `json:"format"`
 	Layout

@@ -25,6 +25,7 @@ func (l *loader) conclude(ctx context.Context, s *database.Session, window Windo
 		}
 	}
 	l.reportFiles(files)
+	l.warnOfSources(files)
 
 	switch {
 	case len(v.Waiting) > 0:
@@ -76,14 +77,11 @@ func anyMatch(glob string, listed map[string]landing.File) bool {
 }
 
 func (l *loader) reportFiles(files []ledger.File) {
-	var lost, held, contested []string
+	var lost, held []string
 	for i, f := range files {
 		_, listed := l.survey.Listed[f.Path]
 		newest := i == len(files)-1 || files[i+1].Path != f.Path
 		mended := slices.ContainsFunc(l.survey.mended, func(m ledger.File) bool { return m.ID == f.ID })
-		if contest := l.table.Contest(f.Path); contest != "" && listed && newest && f.Live() {
-			contested = append(contested, fmt.Sprintf("%s (%s)", f.Path, contest))
-		}
 		switch {
 		case f.Status == ledger.Failed || f.Status == ledger.Refused:
 			if listed && newest && !mended && l.survey.takes(f.Path) {
@@ -97,9 +95,6 @@ func (l *loader) reportFiles(files []ledger.File) {
 	}
 	if len(lost) > 0 && l.table.Has("_plan") {
 		l.warn(warnSuperseded, "superseded by a snapshot that sorts later, so not in the table: %s", console.Some(lost))
-	}
-	if len(contested) > 0 {
-		l.warn(warnTwoSources, "loaded, but could not be read again: %s", console.Some(contested))
 	}
 	if len(held) > 0 {
 		l.note(warnHeld, "held: %s", console.Some(held))

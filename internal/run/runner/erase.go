@@ -66,7 +66,7 @@ type ErasedObject struct {
 	Rows int64  `json:"rows"`
 }
 
-func (e *Erased) hasRows() bool {
+func (e Erased) hasRows() bool {
 	return slices.ContainsFunc(e.Objects, func(o ErasedObject) bool { return o.Rows > 0 })
 }
 
@@ -83,6 +83,9 @@ func (r *Runner) Erase(ctx context.Context, tables []*manifest.Table, subjects S
 			if results[i], err = r.erase(ctx, s, t, salt, hashes, dryRun); err != nil {
 				return fmt.Errorf("%s: %w", t.Name, err)
 			}
+		}
+		if !slices.ContainsFunc(results, Erased.hasRows) {
+			r.Report.Warn("no row has any of these ids; an id must be spelled as the table shows it, after any clean")
 		}
 		return nil
 	})
@@ -203,12 +206,24 @@ func (r *Runner) concludeErasing(ctx context.Context, s *database.Session, t *ma
 	if err != nil {
 		return err
 	}
+	var failed, sourceless []string
 	for _, f := range known {
-		if f.Purged {
+		switch {
+		case f.LoadID == 0: // the rows of an adopted table
+			result.Files = slices.DeleteFunc(result.Files, func(path string) bool { return path == f.Path })
+		case f.Purged:
 			result.PurgedFiles++
-		} else if f.Note == manifest.SourceRemoved {
-			result.Unreadable += f.Rows
+		case f.Status == ledger.Failed:
+			failed = append(failed, f.Path)
+		case f.Note == manifest.SourceRemoved:
+			sourceless = append(sourceless, f.Path)
 		}
+	}
+	if len(failed) > 0 {
+		r.Report.Warn(fmt.Sprintf("%s: files that failed to load were not searched: %s", t.Name, console.Some(failed)))
+	}
+	if len(sourceless) > 0 {
+		r.Report.Warn(fmt.Sprintf("%s: raw may still have the ids in the rows of a removed source, from %s; purge removes those", t.Name, console.Some(sourceless)))
 	}
 	// The erasure stands whether or not the landing place can be seen. If it cannot, any file may still be there.
 	if store, err := r.Store(ctx); err == nil && r.Landing != manifest.StagePlace {
@@ -223,7 +238,7 @@ func (r *Runner) concludeErasing(ctx context.Context, s *database.Session, t *ma
 	rows := result.Objects[slices.IndexFunc(result.Objects, func(o ErasedObject) bool { return o.Name == t.Name })].Rows
 	if rows > 0 && result.PurgedFiles > 0 && t.ErasesVersions && !t.Has("_versions") && (t.Write == "upsert" || t.SoftDeletes) {
 		r.Report.Warn(fmt.Sprintf("%s: up to %s may have had older versions in purged files, and go or stand without those; "+
-			"onceload replay %s --reread brings them back", t.Name, console.Count(rows, "key"), t.Name))
+			"onceload replay %s --reread brings them back, if you run it before you remove or rewrite files", t.Name, console.Count(rows, "key"), t.Name))
 	}
 	return nil
 }

@@ -20,7 +20,13 @@ func (r *Runner) Replay(ctx context.Context, t *manifest.Table, fromFiles, dryRu
 		if err != nil {
 			return err
 		}
-		var first func(loadID int64) error
+		first := func(loadID int64) error {
+			found, givenUp, err := r.findStrays(ctx, s, t, known)
+			if err != nil {
+				return err
+			}
+			return r.reread(ctx, s, t, loadID, found, givenUp)
+		}
 		left := slices.DeleteFunc(slices.Clone(known), func(f ledger.File) bool { return !f.Purged })
 		if fromFiles {
 			first = func(loadID int64) (err error) {
@@ -82,6 +88,9 @@ func (r *Runner) remerge(
 		}
 		if err == nil && first != nil {
 			err = first(loadID)
+		}
+		if err == nil && !trial {
+			err = r.refuseStrays(ctx, s, t)
 		}
 		if err == nil {
 			err = r.do(ctx, s, t, plan.Reopen, plan.Check, plan.Recheck, plan.Decide)

@@ -21,16 +21,24 @@ func (r *Runner) rereadAll(ctx context.Context, s *database.Session, t *manifest
 	if err != nil {
 		return nil, err
 	}
+	lost, err := strays(ctx, s, t, missing)
+	if err != nil {
+		return nil, err
+	}
 	missing = having(missing, func(f ledger.File) bool { return f.Purged })
 	replaced := replacedAmong(known)
 	givenUp, err := r.insist(missing, func(f ledger.File) bool { return f.Status == ledger.Merged && !replaced(f) })
 	if err != nil {
 		return nil, err
 	}
-	return missing[len(givenUp):], r.reread(ctx, s, t, loadID, found, givenUp)
+	left := missing[len(givenUp):]
+	if r.SkipMissing {
+		givenUp = append(givenUp, lost...)
+	}
+	return left, r.reread(ctx, s, t, loadID, found, givenUp)
 }
 
-// rereadPurged reads a rebuild's purged files again. Whether it needs a superseded snapshot is for the plan to say.
+// rereadPurged reads a rebuild's purged files again, and its strays. Whether it needs a superseded snapshot is for the plan to say.
 func (r *Runner) rereadPurged(ctx context.Context, s *database.Session, t *manifest.Table, loadID int64, known []ledger.File) error {
 	found, missing, err := r.findAgain(ctx, t, having(known, func(f ledger.File) bool { return f.Live() && f.Purged }))
 	if err != nil {
@@ -41,7 +49,11 @@ func (r *Runner) rereadPurged(ctx context.Context, s *database.Session, t *manif
 	if err != nil {
 		return err
 	}
-	return r.reread(ctx, s, t, loadID, found, givenUp)
+	moved, lost, err := r.findStrays(ctx, s, t, known)
+	if err != nil {
+		return err
+	}
+	return r.reread(ctx, s, t, loadID, append(found, moved...), append(givenUp, lost...))
 }
 
 // checkRereads finds the purged files of a rebuild before a migration that cannot be undone empties the table.

@@ -72,8 +72,8 @@ func (r *Runner) Reload(ctx context.Context, t *manifest.Table, choice Choice, d
 			r.Report.Note(fmt.Sprintf("%s: no file that matches %s is withdrawn", t.Name, choice.Glob))
 			return nil
 		}
-		if strays := having(chosen, func(f ledger.File) bool { return f.Note == manifest.SourceRemoved && len(t.Matching(f.Path)) == 0 }); len(strays) > 0 {
-			return fmt.Errorf("no source of %s matches %s; add one first", t.Name, console.Some(pathsOf(strays)))
+		if unread := having(chosen, func(f ledger.File) bool { return f.Note == manifest.SourceRemoved && len(t.Matching(f.Path)) == 0 }); len(unread) > 0 {
+			return fmt.Errorf("no source of %s matches %s; add one first", t.Name, console.Some(pathsOf(unread)))
 		}
 		// Any other note may be of a file that had failed, and so left no rows.
 		inRaw := func(f ledger.File) bool { return !f.Purged && (f.Note == "" || f.Note == revisionUnloaded) }

@@ -169,7 +169,7 @@ USING (
   JOIN onceload_files AS f ON f.table_name = 'staff' AND f.file_id = r._file_id
   WHERE r._action <> 'unreadable'
 ) AS s
-WHERE s._file = t._file AND s._load_id = t._load_id AND s._row = t._row AND s._action NOT IN ('delete', 'truncate');
+WHERE s._file = t._file AND s._load_id = t._load_id AND s._row = t._row AND s._action IN ('remove', 'skip', 'slice');
 
 MERGE INTO staff_erased AS t
 USING (

@@ -14,7 +14,7 @@ SELECT * FROM (
       NULLIF(_raw.team, '') AS team,
       NULLIF(TRIM(_raw.changed_at), '') AS changed_at_text,
       FALSE AS _is_delete,
-      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
+      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error, _raw._extra
     FROM staff_raw AS _raw
     JOIN files AS f ON f._file_id = _raw._file_id
   ),
@@ -45,6 +45,7 @@ SELECT * FROM (
       WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
         THEN 'changed_at is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(changed_at_text, 200)
       WHEN changed_at IS NULL THEN 'changed_at is required'
+      WHEN _extra = '{"onceload_erased": true}' THEN 'this is what erase left of a delete, and the spec now takes it for none; run onceload replay --reread'
     END AS _reason
   FROM typed
   -- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
@@ -63,7 +64,7 @@ SELECT * FROM (
       NULLIF(_raw.team, '') AS team,
       NULLIF(TRIM(_raw.changed_at), '') AS changed_at_text,
       COALESCE(LOWER(TRIM(_raw.op)) IN ('d'), FALSE) AS _is_delete,
-      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
+      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error, _raw._extra
     FROM staff_raw AS _raw
     JOIN files AS f ON f._file_id = _raw._file_id
   ),
@@ -95,6 +96,7 @@ SELECT * FROM (
         THEN 'changed_at is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(changed_at_text, 200)
       WHEN changed_at IS NULL THEN 'changed_at is required'
       WHEN _is_delete THEN NULL -- a delete needs only its key and order
+      WHEN _extra = '{"onceload_erased": true}' THEN 'this is what erase left of a delete, and the spec now takes it for none; run onceload replay --reread'
     END AS _reason
   FROM typed
   -- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.

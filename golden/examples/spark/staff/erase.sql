@@ -153,7 +153,7 @@ USING (
   ) AS s
   WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
-  ON s._file = t._file AND s._load_id = t._load_id AND s._row = t._row AND s._action NOT IN ('delete', 'truncate')
+  ON s._file = t._file AND s._load_id = t._load_id AND s._row = t._row AND s._action IN ('remove', 'skip', 'slice')
 WHEN MATCHED THEN DELETE;
 
 MERGE INTO staff_erased AS t

@@ -15,7 +15,7 @@ SELECT * FROM (
       NULLIF(_raw.team, '') AS team,
       NULLIF(TRIM(_raw.changed_at, ' '), '') AS changed_at_text,
       FALSE AS _is_delete,
-      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
+      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error, _raw._extra
     FROM staff_raw AS _raw
     JOIN files AS f ON f._file_id = _raw._file_id
   ),
@@ -47,6 +47,7 @@ SELECT * FROM (
       WHEN changed_at IS NULL AND changed_at_text IS NOT NULL
         THEN 'changed_at is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(changed_at_text, 200)
       WHEN changed_at IS NULL THEN 'changed_at is required'
+      WHEN _extra = '{"onceload_erased": true}' THEN 'this is what erase left of a delete, and the spec now takes it for none; run onceload replay --reread'
     END AS _reason
   FROM typed
   WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */
@@ -64,7 +65,7 @@ SELECT * FROM (
       NULLIF(_raw.team, '') AS team,
       NULLIF(TRIM(_raw.changed_at, ' '), '') AS changed_at_text,
       COALESCE(LOWER(TRIM(_raw.op, ' ') COLLATE "C") IN ('d'), FALSE) AS _is_delete,
-      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error
+      _raw._file_id, f._file, f._load_id, _raw._row, _raw._error, _raw._extra
     FROM staff_raw AS _raw
     JOIN files AS f ON f._file_id = _raw._file_id
   ),
@@ -97,6 +98,7 @@ SELECT * FROM (
         THEN 'changed_at is not a timestamp (for spellings other than 2025-01-31 set format); found: ' || LEFT(changed_at_text, 200)
       WHEN changed_at IS NULL THEN 'changed_at is required'
       WHEN _is_delete THEN NULL -- a delete needs only its key and order
+      WHEN _extra = '{"onceload_erased": true}' THEN 'this is what erase left of a delete, and the spec now takes it for none; run onceload replay --reread'
     END AS _reason
   FROM typed
   WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) OFFSET 0 /* keeps outer conditions out */
