@@ -249,10 +249,17 @@ func (l *loader) readWanted(ctx context.Context, s *database.Session) error {
 	return l.do(ctx, s, l.table, plan.Check)
 }
 
+// sumUp adds the last load to the summary.
+func (l *loader) sumUp() {
+	l.summary.Add(l.counts)
+	l.summary.Blanked += l.blanked
+	l.summary.Erased += l.erased
+	l.summary.Skipped -= l.erased
+}
+
 func (l *loader) finish(ctx context.Context, s *database.Session) error {
-	l.summary.Blanked, l.summary.Erased, l.counts.Skipped = l.summary.Blanked+l.blanked, l.summary.Erased+l.erased, l.counts.Skipped-l.erased
 	// Without a transaction, Publish has recorded the true time.
-	if l.summary.Add(l.counts); l.trial || s.Stepwise() {
+	if l.sumUp(); l.trial || s.Stepwise() {
 		return nil
 	}
 	return l.enter(context.WithoutCancel(ctx), s, l.table, plan.Finish, l.merged)

@@ -98,7 +98,7 @@ func (l *loader) warnOfPurged(ctx context.Context, s *database.Session) error {
 }
 
 func (l *loader) concludeStage(ctx context.Context, s *database.Session) error {
-	l.summary.Add(l.counts)
+	l.sumUp()
 	files, err := ledger.Files(ctx, s, l.table.Name)
 	if err != nil {
 		return err
