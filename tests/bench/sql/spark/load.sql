@@ -1,6 +1,6 @@
 {{template "delivered.sql" .}}
 INSERT INTO orders_raw
-SELECT *, _metadata.file_name, monotonically_increasing_id(), MD5(CONCAT_WS('|', customer_id, order_ts, amount, quantity, status, is_gift, note))
+SELECT *, input_file_name(), monotonically_increasing_id(), MD5(CONCAT_WS('|', customer_id, order_ts, amount, quantity, status, is_gift, note))
 FROM delivered;
 
 MERGE INTO orders AS t
