@@ -127,7 +127,7 @@ def unsupported_subquery(tree: "sqlglot.exp.Expression") -> str:
 
     for query in tree.find_all(exp.Select):
         place = query.find_ancestor(exp.Where, exp.From, exp.Join, exp.CTE, exp.Select, exp.Update, exp.Merge, exp.Or)
-        inside = {source.alias_or_name for source in query.find_all(exp.Table, exp.Subquery, exp.Lateral)}
+        inside = {source.alias_or_name for source in query.find_all(exp.Table, exp.Subquery, exp.Lateral, exp.Values)}
         correlated = any(column.table and column.table not in inside for column in query.find_all(exp.Column))
         tested = isinstance(query.parent, exp.Exists) or isinstance(query.parent and query.parent.parent, exp.In)
         if isinstance(place, exp.Or) and isinstance(query.parent, exp.Exists) and not correlated:

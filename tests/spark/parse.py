@@ -21,7 +21,7 @@ QUOTED = re.compile(r"EXECUTE IMMEDIATE '(.*)'|DECLARE .* DEFAULT replace\(r'(.*
 # Syntax that the grammar lacks. It is cut out, and the rest of its statement parsed.
 UNCHECKED: dict[str, str] = {
     "the statements of SQL scripting": r"\A(END|EXECUTE IMMEDIATE)\b.*",
-    "the pipe operator": r"\AINSERT OVERWRITE \w+\s+FROM .*|\n\|> .*",
+    "the pipe operator": r"\AINSERT OVERWRITE \w+\s+FROM .*|\n *\|> [^\n]*",
     "the depth of a recursive query": r"(?<=WITH )RECURSIVE |MAX RECURSION LEVEL \d+ ",
     "a streaming table's schedule": r"SCHEDULE EVERY 1 HOUR\n",
 }

@@ -67,32 +67,41 @@ type ErasedChild struct {
 	Key         Columns
 }
 
-// Match says that one of some columns has an erased value. Typed means that they are read from raw.
+// Match holds some Columns of the rows From a relation against the Hashes. Typed means that they are read from raw.
 type Match struct {
-	Hashes  string
-	Columns Columns
-	Typed   bool
+	From, Hashes string
+	Columns      Columns
+	Typed        bool
 }
 
-// InRaw is the Match of columns as they are read from raw.
-func (e Erasing) InRaw(columns Columns) Match { return Match{e.Hashes, columns, true} }
+// Digest names the hash of the column's value.
+func (c *Column) Digest() string { return c.companion("_digest") }
+
+// Erased names that hash where it is among the erased ones.
+func (c *Column) Erased() string { return c.companion("_erased") }
+
+// InRaw is the Match of a source's rows.
+func (e Erasing) InRaw(f Finder) Match {
+	return Match{"typed", e.Hashes, slices.Concat(f.Identifying, f.Images), true}
+}
 
 // Stored is the Match of a table's columns.
-func (e Erasing) Stored(columns Columns) Match { return Match{e.Hashes, columns, false} }
+func (e Erasing) Stored(from string, columns Columns) Match {
+	return Match{from, e.Hashes, columns, false}
+}
 
-// ErasedRows is the Columns of the rows of a Table that Match.
+// ErasedRows is some Columns of the rows that Match.
 type ErasedRows struct {
-	Table   string
 	Columns []string
 	Match   Match
 }
 
-// Rows selects columns of the rows in which some identifying ones match.
+// Rows selects columns of the rows in which any identifying one matches, or else one of those that are named.
 func (e Erasing) Rows(from string, columns []string, matching ...*Column) ErasedRows {
 	if len(matching) == 0 {
 		matching = e.Identifying
 	}
-	return ErasedRows{from, columns, e.Stored(matching)}
+	return ErasedRows{columns, e.Stored(from, matching)}
 }
 
 func (r *Renderer) found() Work {

@@ -163,21 +163,21 @@ func (r *Runner) findErased(ctx context.Context, s *database.Session, t *manifes
 	if err != nil {
 		return result, err
 	}
+	lost := map[string]int64{t.Name: 0, t.Name + "_raw": 0}
 	err = r.ask(ctx, s, t, plan.FindErased, func(scan database.Scan) error {
-		var kind string
-		var o ErasedObject
-		err := scan(&kind, &o.Name, &o.Rows)
-		switch kind {
-		case "object":
-			result.Objects = append(result.Objects, o)
-		case "file":
-			result.Files = append(result.Files, o.Name)
-		default:
-			result.Unreadable = o.Rows
+		var object, path string
+		var rows int64
+		err := scan(&object, &path, &rows)
+		if lost[object] += rows; path != "" {
+			result.Files = append(result.Files, path)
 		}
 		return err
 	})
-	slices.SortFunc(result.Objects, func(a, b ErasedObject) int { return strings.Compare(a.Name, b.Name) })
+	result.Unreadable = lost[""]
+	delete(lost, "")
+	for _, name := range slices.Sorted(maps.Keys(lost)) {
+		result.Objects = append(result.Objects, ErasedObject{name, lost[name]})
+	}
 	slices.Sort(result.Files)
 	result.Files = slices.Compact(result.Files)
 	return result, err

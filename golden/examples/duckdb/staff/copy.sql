@@ -177,12 +177,19 @@ SELECT * FROM (
     _file_id, _row, 1 AS _place,
     CASE
       WHEN _error IS NOT NULL THEN 'unreadable'
-      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_erased) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_erased), FALSE)
+      WHEN NOT (id_erased IS NOT NULL)
         THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
-  FROM typed
+  FROM (
+    SELECT
+      MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+      r.*
+    FROM typed AS r
+    CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_erased) AS s
+  ) AS hashed
+  LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_erased) AS erased_0 ON id_erased = id_digest
   WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) AND (SELECT COUNT(*) FROM onceload_erased) > 0
 ) AS source_1
 WHERE _action IS NOT NULL
@@ -209,12 +216,19 @@ SELECT * FROM (
     _file_id, _row, 2 AS _place,
     CASE
       WHEN _error IS NOT NULL THEN 'unreadable'
-      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_erased) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_erased), FALSE)
+      WHEN NOT (id_erased IS NOT NULL)
         THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
-  FROM typed
+  FROM (
+    SELECT
+      MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+      r.*
+    FROM typed AS r
+    CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_erased) AS s
+  ) AS hashed
+  LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_erased) AS erased_0 ON id_erased = id_digest
   WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) AND (SELECT COUNT(*) FROM onceload_erased) > 0
 ) AS source_2
 WHERE _action IS NOT NULL;

@@ -35,12 +35,19 @@ SELECT * FROM (
     _file_id, _row, 1 AS _place,
     CASE
       WHEN _error IS NOT NULL THEN 'unreadable'
-      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes), FALSE)
+      WHEN NOT (id_erased IS NOT NULL)
         THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
-  FROM typed
+  FROM (
+    SELECT
+      MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+      r.*
+    FROM typed AS r
+    CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_hashes) AS s
+  ) AS hashed
+  LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_hashes) AS erased_0 ON id_erased = id_digest
   WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) AND (SELECT COUNT(*) FROM onceload_hashes) > 0
 ) AS source_1
 WHERE _action IS NOT NULL
@@ -67,20 +74,32 @@ SELECT * FROM (
     _file_id, _row, 2 AS _place,
     CASE
       WHEN _error IS NOT NULL THEN 'unreadable'
-      WHEN NOT COALESCE(MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes), FALSE)
+      WHEN NOT (id_erased IS NOT NULL)
         THEN CASE WHEN id IS NULL AND id_text IS NOT NULL THEN 'unreadable' END
       ELSE 'remove'
     END AS _action,
     CAST(0 AS BIGINT) AS _rows
-  FROM typed
+  FROM (
+    SELECT
+      MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+      r.*
+    FROM typed AS r
+    CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_hashes) AS s
+  ) AS hashed
+  LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_hashes) AS erased_0 ON id_erased = id_digest
   WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files) AND (SELECT COUNT(*) FROM onceload_hashes) > 0
 ) AS source_2
 WHERE _action IS NOT NULL;
 
--- The rows that each object loses, the files that delivered them, and the rows whose id cannot be read.
-SELECT 'object' AS kind, 'staff_raw' AS name, COUNT(*) AS found FROM onceload_found WHERE _action <> 'unreadable'
+-- The rows that each object loses, by the file that delivered them. Those without an object have an id that cannot be read.
+SELECT 'staff_raw' AS object_name, _file, COUNT(*) AS found FROM (
+  SELECT f.path AS _file, f.load_id AS _load_id, r._row, r._action
+  FROM onceload_found AS r
+  JOIN onceload_files AS f ON f.table_name = 'staff' AND f.file_id = r._file_id
+  WHERE r._action <> 'unreadable'
+) AS s GROUP BY _file
 UNION ALL
-SELECT 'object', 'staff_rejects', COUNT(*)
+SELECT 'staff_rejects', '', COUNT(*)
 FROM staff_rejects AS t
 JOIN (
   SELECT f.path AS _file, f.load_id AS _load_id, r._row, r._action
@@ -89,22 +108,31 @@ JOIN (
   WHERE r._action <> 'unreadable'
 ) AS s ON s._file = t._file AND s._load_id = t._load_id AND s._row = t._row
 UNION ALL
-SELECT 'object', 'staff_positions', COUNT(*) FROM staff_positions WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
+SELECT 'staff_positions', _file, COUNT(*)
+FROM (
+  SELECT
+    MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+    r.*
+  FROM staff_positions AS r
+  CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_hashes) AS s
+) AS hashed
+LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_hashes) AS erased_0 ON id_erased = id_digest
+WHERE id_erased IS NOT NULL
+GROUP BY _file
 UNION ALL
-SELECT 'object', 'staff', COUNT(*) FROM staff WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
+SELECT 'staff', _file, COUNT(*)
+FROM (
+  SELECT
+    MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+    r.*
+  FROM staff AS r
+  CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_hashes) AS s
+) AS hashed
+LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_hashes) AS erased_0 ON id_erased = id_digest
+WHERE id_erased IS NOT NULL
+GROUP BY _file
 UNION ALL
-SELECT 'file', _file, COUNT(*) FROM (
-  SELECT f.path AS _file, f.load_id AS _load_id, r._row, r._action
-  FROM onceload_found AS r
-  JOIN onceload_files AS f ON f.table_name = 'staff' AND f.file_id = r._file_id
-  WHERE r._action <> 'unreadable'
-) AS s GROUP BY _file
-UNION ALL
-SELECT 'file', _file, COUNT(*) FROM staff_positions WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes) GROUP BY _file
-UNION ALL
-SELECT 'file', _file, COUNT(*) FROM staff WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes) GROUP BY _file
-UNION ALL
-SELECT 'unreadable', '', COUNT(*) FROM onceload_found WHERE _action = 'unreadable';
+SELECT '', '', COUNT(*) FROM onceload_found WHERE _action = 'unreadable';
 
 INSERT INTO onceload_erased (salt, hash)
 SELECT salt, hash FROM onceload_stage_erased
@@ -119,15 +147,31 @@ WHERE table_name = 'staff' AND error LIKE '%; found: %';
 
 DELETE FROM staff_positions AS t
 USING (
-  SELECT DISTINCT id FROM staff_positions
-  WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
+  SELECT DISTINCT id
+  FROM (
+    SELECT
+      MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+      r.*
+    FROM staff_positions AS r
+    CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_hashes) AS s
+  ) AS hashed
+  LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_hashes) AS erased_0 ON id_erased = id_digest
+  WHERE id_erased IS NOT NULL
 ) AS s
 WHERE t.id = s.id;
 
 DELETE FROM staff AS t
 USING (
-  SELECT DISTINCT id FROM staff
-  WHERE MD5((SELECT MIN(salt) FROM onceload_hashes) || onceload_encode_integer('employee', id)) IN (SELECT hash FROM onceload_hashes)
+  SELECT DISTINCT id
+  FROM (
+    SELECT
+      MD5(s.salt || onceload_encode_integer('employee', r.id)) AS id_digest,
+      r.*
+    FROM staff AS r
+    CROSS JOIN (SELECT MIN(salt) AS salt FROM onceload_hashes) AS s
+  ) AS hashed
+  LEFT JOIN (SELECT DISTINCT hash AS id_erased FROM onceload_hashes) AS erased_0 ON id_erased = id_digest
+  WHERE id_erased IS NOT NULL
 ) AS s
 WHERE t.id = s.id;
 
