@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/onceload/onceload/compiler/internal/table"
@@ -20,7 +21,10 @@ func (d *draft) checkIdentifying() {
 		case c.Kind != table.String && c.Kind != table.Integer && (c.Kind != table.Decimal || c.Scale > 0):
 			refuse("an id is text or a whole number, and this is "+c.String(), "make the column a string, an integer or a decimal without a scale")
 		case c.FromPath != "" || c.Value != nil || c.Default != nil:
-			refuse("an id from a path or from the spec cannot be erased, since those stay", "read the id from a field, without a default")
+			// The key to mend may stand under one of several sources, far from identifies.
+			d.fail(cmp.Or(written.fromPath.key, written.value.key, written.fallback.key, written.identifies.key),
+				problemf(codeUnsuitedColumn, "an id from a path or from the spec cannot be erased, since those stay").
+					fixf("read the id from a field, without a default, or remove the column's identifies"))
 		case slices.Contains(t.PartitionBy, c.Name) || slices.Contains(t.OrderBy, c.Name):
 			refuse("an erased row can still decide a partition or an order, so its id would have to stay", "take the column out of partition_by and order_by")
 		case t.Updates != "" && !inKey:
