@@ -2,6 +2,7 @@ package model
 
 import (
 	"maps"
+	"path"
 	"slices"
 )
 
@@ -103,9 +104,10 @@ func (w *world) run(before *world) (loads map[string]*load, refusal string) {
 		}
 		for _, r := range keep(s.revisions(), func(r *revision) bool { return r.lingers && !l.before.same(r).lingers }) {
 			l.warnings = append(l.warnings, purgedAndGone)
-			// The run reads again what it can find, before it knows that this is not enough.
+			// The run reads again what it can find, before it knows that this is not enough. The rest of r's folder now outranks r.
 			l.read = append(l.read, keep(s.displacedBy(r, l.before), func(other *revision) bool {
-				return other.purged && isMerged(other) && !other.lingers && !w.landing.lost(other) && !slices.Contains(l.read, other)
+				outranks := s.folder && s.soft && path.Dir(other.path) == path.Dir(r.path)
+				return (other.purged || outranks) && isMerged(other) && !other.lingers && !w.landing.lost(other) && !slices.Contains(l.read, other)
 			})...)
 		}
 		for _, r := range l.read {
