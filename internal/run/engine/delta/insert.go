@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/onceload/onceload/internal/run/engine"
+	"github.com/onceload/onceload/internal/run/engine/parts"
 )
 
 // insertion is the view of the templates that add rows.
@@ -46,11 +47,16 @@ func (d *DB) Insert(ctx context.Context, conn *sql.Conn, into engine.Destination
 		return fmt.Errorf("making a folder for the rows: %w; set work in the database's address to a place that can be written", err)
 	}
 	defer folder.Remove(context.WithoutCancel(ctx))
-	parts := &parts{names: into.Columns, put: func(name string, content []byte) error { return folder.Put(ctx, name, content) }}
-	if err = rows(parts.add); err == nil {
-		err = parts.close()
+	count := 0
+	// Small parts give the cluster several to read at once.
+	writer := &parts.Writer{Names: into.Columns, Put: func(content []byte, _ int64) error {
+		count++
+		return folder.Put(ctx, fmt.Sprintf("part-%d.parquet", count), content)
+	}}
+	if err = rows(writer.Add); err == nil {
+		err = writer.Flush()
 	}
-	if err != nil || parts.count == 0 {
+	if err != nil || count == 0 {
 		return err
 	}
 	in.Folder = d.Quote(folder.OnServer())
