@@ -1,0 +1,33 @@
+package main
+
+import gsql "github.com/goccy/go-googlesql"
+
+// An analyzer is the library set up as BigQuery. All folders share one.
+type analyzer struct {
+	types    *gsql.TypeFactory
+	builtins *gsql.SimpleCatalog
+	parsing  *gsql.ParserOptions
+	// plain refuses query parameters. ledger knows the first, and infers the types of the others.
+	plain, ledger *gsql.AnalyzerOptions
+}
+
+func newAnalyzer() *analyzer {
+	mustDo(gsql.Init())
+	language := bigQueryLanguage()
+	a := &analyzer{types: must(gsql.NewTypeFactory())}
+	a.builtins = newBuiltins(language, a.types)
+	a.plain, a.ledger = a.newOptions(language), a.newOptions(language)
+	a.parsing = must(a.plain.GetParserOptions())
+	mustDo(a.ledger.AddQueryParameter("p1", must(a.types.GetString())))
+	mustDo(a.ledger.SetAllowUndeclaredParameters(true))
+	return a
+}
+
+func (a *analyzer) newOptions(language *gsql.LanguageOptions) *gsql.AnalyzerOptions {
+	options := must(gsql.NewAnalyzerOptions(language))
+	mustDo(options.SetErrorMessageMode(gsql.ErrorMessageModeErrorMessageOneLine))
+	mustDo(options.AddSystemVariable([]string{"row_count"}, must(a.types.GetInt64())))
+	mustDo(options.AddSystemVariable([]string{"time_zone"}, must(a.types.GetString())))
+	mustDo(options.AddSystemVariable([]string{"error", "message"}, must(a.types.GetString())))
+	return options
+}

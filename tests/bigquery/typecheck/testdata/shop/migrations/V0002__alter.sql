@@ -1,0 +1,14 @@
+ALTER TABLE shop.sales ADD COLUMN IF NOT EXISTS sold_at DATETIME, ADD COLUMN IF NOT EXISTS note STRING;
+ALTER TABLE shop.sales DROP COLUMN IF EXISTS old, DROP COLUMN IF EXISTS absent;
+IF EXISTS (SELECT 1 FROM shop.INFORMATION_SCHEMA.COLUMNS WHERE table_name = 'sales' AND column_name = 'note') THEN
+  ALTER TABLE shop.sales RENAME COLUMN note TO remark;
+END IF;
+ALTER TABLE shop.sales RENAME COLUMN IF EXISTS absent TO present;
+ALTER TABLE shop.sales ALTER COLUMN amount SET DATA TYPE BIGNUMERIC(40, 4);
+ALTER TABLE shop.sales ALTER COLUMN units DROP NOT NULL;
+ALTER TABLE shop.sales ALTER COLUMN units SET OPTIONS (description = NULL);
+ALTER TABLE shop.sales SET OPTIONS (description = 'One row for each sale.');
+ALTER TABLE IF EXISTS work.draft RENAME TO sales_raw;
+ALTER TABLE IF EXISTS work.draft RENAME TO sales_raw;
+ALTER TABLE IF EXISTS work.draft ADD COLUMN extra STRING;
+DROP VIEW IF EXISTS work.absent;

@@ -1,0 +1,20 @@
+WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 3) SELECT i FROM n;
+
+SELECT
+  TO_HEX(SHA256(STRING_AGG(id, ',' ORDER BY id LIMIT 9))),
+  ARRAY_AGG(amount IGNORE NULLS)[SAFE_OFFSET(0)],
+  MAX_BY(id, amount),
+  MIN_BY(id, amount),
+  LOGICAL_OR(CONTAINS_SUBSTR(id, 'a'))
+FROM batch;
+
+SELECT
+  JSON_KEYS(SAFE.PARSE_JSON(id, wide_number_mode => 'round'), 1),
+  JSON_VALUE_ARRAY(doc.tags),
+  JSON_TYPE(doc['a']),
+  TO_JSON_STRING(JSON_REMOVE(JSON_OBJECT('a', 1), '$.a')),
+  ROUND(NUMERIC '1.5', 0, 'ROUND_HALF_EVEN'),
+  DATETIME_TRUNC(DATETIME(TIMESTAMP(id), 'UTC'), WEEK(MONDAY)) + INTERVAL 1 DAY,
+  REGEXP_EXTRACT(id, r'(\d+)', 1, 2) || SUBSTRING(id, 2),
+  (SELECT MAX(f.name) FROM UNNEST(work.fields(id)) AS f)
+FROM work.sales_raw;
