@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -40,6 +41,8 @@ func checkFolder(a *analyzer, folder string, results *report) error {
 			c.options = a.ledger
 		}
 		c.checkScript()
+		// Only finalizers free the trees that the library makes, and the collector cannot see their size.
+		runtime.GC()
 	}
 	if results.statements == before {
 		return errors.New("no statements found")
