@@ -19,12 +19,22 @@ func (o *Output) checkDialects(project table.Project) {
 			o.checkScales(d, &project.Tables[i])
 			o.checkClusters(d, &project.Tables[i])
 			o.checkProducts(d, &project.Tables[i])
+			o.checkObstacles(d, project.Settings, &project.Tables[i])
 			if t := &project.Tables[i]; t.Derived != nil && d.DynamicTables {
 				o.checkDynamic(project, t)
 			} else if t.Derived == nil && d.Stage != nil {
 				o.checkStaged(d.Stage, project.Settings, &project.Tables[i])
 			}
 		}
+	}
+}
+
+func (o *Output) checkObstacles(d *dialect.Dialect, settings table.Settings, t *table.Table) {
+	if d.Obstacles == nil {
+		return
+	}
+	for _, obstacle := range d.Obstacles(settings, t) {
+		o.fail(obstacle.At, "engine-lacks", obstacle.Message, obstacle.Fix)
 	}
 }
 
@@ -41,8 +51,8 @@ func (o *Output) checkClusters(d *dialect.Dialect, t *table.Table) {
 	for _, index := range target.Indexes {
 		if index.Kind == table.Cluster && d.ClusterKeys != nil && len(d.ClusterKeys(target.Columns, index.Columns)) < len(index.Columns) {
 			o.report(Diagnostic{
-				Place: t.At, Severity: Warning, Code: "cluster-keys", Message: "Delta Lake leaves out some columns of cluster_by",
-				Fix: "name at most four, all among the table's first 32 columns, and none boolean or binary",
+				Place: t.At, Severity: Warning, Code: "cluster-keys", Message: d.Name + " leaves out some columns of cluster_by",
+				Fix: d.ClusterAdvice,
 			})
 		}
 	}

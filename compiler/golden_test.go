@@ -20,6 +20,8 @@ import (
 
 const allDialects = "dialects: [duckdb, postgres, snowflake, spark]\n"
 
+const warehouses = "dialects: [bigquery, redshift]\nschema: warehouse\nstaging_schema: staging\n"
+
 func compile(t *testing.T, in compiler.Input) compiler.Output {
 	t.Helper()
 	out, err := compiler.Compile(in)
@@ -96,6 +98,17 @@ func TestGoldenDatabricks(t *testing.T) {
 		name, own := strings.CutPrefix(f.Path, "databricks/")
 		return !own || bytes.Equal(f.Content, fileNamed(out, "spark/"+name)) || strings.Contains(name, "R__") || path.Base(name) == "ddl.sql"
 	}))
+}
+
+// BigQuery needs schemas, so it has a folder of its own, and Redshift is shown with them too.
+func TestGoldenWarehouses(t *testing.T) {
+	in := examples(t)
+	messy, err := os.ReadFile("testdata/messy.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	in.Settings, in.Specs = []byte(warehouses), append(in.Specs, compiler.File{Path: "specs/messy.yaml", Content: messy})
+	assertFolder(t, "warehouses", slices.DeleteFunc(compile(t, in).Files, func(f compiler.File) bool { return !strings.HasSuffix(f.Path, ".sql") }))
 }
 
 // The views and functions of a spec that uses every kind of clean-up.

@@ -89,8 +89,11 @@ func TestGuardsHoldForConstants(t *testing.T) {
 		onceload_to_date('2025-02-30'), onceload_to_timestamp('soon'), onceload_to_float('x'), onceload_to_decimal('1.50', 9, 2))`), "1000000|1.50")
 }
 
-// beyondVariant matches JSON that Snowflake keeps otherwise, as docs/snowflake.md says: long numbers and deep nesting.
-var beyondVariant = regexp.MustCompile(`\d{39}|(\[|\{"a":){100}`)
+// beyondJSON matches what an engine keeps otherwise, as its page says: long numbers and deep nesting.
+var beyondJSON = map[string]*regexp.Regexp{
+	"snowflake": regexp.MustCompile(`\d{39}|(\[|\{"a":){100}`),
+	"redshift":  regexp.MustCompile(`(\[1?|\{"a":){100}`),
+}
 
 // probe is one spelling in one column.
 type probe struct {
@@ -103,7 +106,9 @@ func (v valueTable) check(t *testing.T, engine harness.Engine) {
 		v.source.NullIf = []string{""}
 	}
 	v.columns = slices.DeleteFunc(slices.Clone(v.columns), func(c reading.Column) bool {
-		return engine.Name == "snowflake" && c.Type == "decimal(38,38)" // a compile error there
+		// These are compile errors there.
+		return (engine.Name == "snowflake" || engine.Name == "redshift") && c.Type == "decimal(38,38)" ||
+			engine.Name == "redshift" && c.Round && strings.HasPrefix(c.Type, "decimal(38")
 	})
 	random := rand.New(rand.NewPCG(*valuesSeed, 0))
 	var names []string
@@ -112,7 +117,7 @@ func (v valueTable) check(t *testing.T, engine harness.Engine) {
 		v.columns[i].Name = fmt.Sprint("c", i)
 		names = append(names, v.columns[i].Name)
 		for _, spelling := range v.columns[i].Spellings(v.source, random, *valuesDrawn) {
-			if engine.Name != "snowflake" || v.columns[i].Type != "json" || !beyondVariant.MatchString(spelling) {
+			if beyond := beyondJSON[engine.Name]; beyond == nil || v.columns[i].Type != "json" || !beyond.MatchString(spelling) {
 				probes = append(probes, probe{i, spelling})
 			}
 		}

@@ -42,7 +42,7 @@ func (a *app) withDatabase(command *cobra.Command) *connection {
 	c := &connection{app: a}
 	flags := command.Flags()
 	// The default is not shown, since it may hold a password.
-	flags.StringVar(&c.address, "db", "", "the database: duckdb:PATH, postgres://..., snowflake://..., sc://... or databricks://... (default $ONCELOAD_DB, or "+database.DefaultAddress+")")
+	flags.StringVar(&c.address, "db", "", "the database: duckdb:PATH, or a postgres://, snowflake://, sc://, databricks://, bigquery:// or redshift:// URL (default $ONCELOAD_DB, or "+database.DefaultAddress+")")
 	flags.DurationVar(&c.patience, "lock-timeout", defaultPatience, "how long to wait for another run")
 	flags.BoolVar(&c.asJSON, "json", false, "print the result as JSON")
 	return c

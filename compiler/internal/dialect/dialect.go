@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/onceload/onceload/compiler/internal/diag"
 	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/plan"
 )
@@ -37,6 +38,8 @@ type Dialect struct {
 	Clusters bool
 	// ClusterKeys picks the columns that the engine can cluster by, if it has limits.
 	ClusterKeys func(stored, wanted []table.StoredColumn) []table.StoredColumn
+	// ClusterAdvice says what those are.
+	ClusterAdvice string
 	// ReadsLines means that the engine can be shown JSON Lines to read, and Inbox that it can gather files in a table.
 	ReadsLines, Inbox bool
 	// Stage is set if the engine can read the landing place by itself.
@@ -59,7 +62,31 @@ type Dialect struct {
 	SafeCast string
 	// Bytewise follows a text expression to compare it by bytes.
 	Bytewise string
+	// Exact follows a text expression that is compared, on an engine that would overlook its trailing spaces.
+	Exact string
+	// NeedsRunner means that the scripts cannot read files without onceload.
+	NeedsRunner bool
+	// FixedNulls means that a column cannot become NOT NULL, or cease to be, so none of a spec's is.
+	FixedNulls bool
+	// KeepsTables means that a rebuild empties a table, since one that is made anew would lose its grants or its readers' views.
+	KeepsTables bool
+	// WidensViews means that a bound view can gain columns in place.
+	WidensViews bool
+	// ClustersRaw means that rows do not stay in the order of their loads by themselves.
+	ClustersRaw bool
+	// CastsCut means that a cast to a decimal does not round to its scale.
+	CastsCut bool
+	// WideDecimals is set if decimals come in two types, neither of which has a size in a cast.
+	WideDecimals *WideDecimals
+	// NumberedArguments means that a function's body knows its arguments only as $1, $2 and so on.
+	NumberedArguments bool
+	// Words respells some words of the shared templates.
+	Words map[string]string
+	// Obstacles lists what the engine lacks for a table, if it has limits of its own.
+	Obstacles func(table.Settings, *table.Table) []Obstacle
 
+	// holds gives the type that stores another, if that is not always itself.
+	holds    func(table.Type) table.Type
 	types    map[table.Kind]string
 	reserved map[string]bool
 	// quote encloses a name, if that is not the double quote.
@@ -80,6 +107,18 @@ type Stage struct {
 	Obstacle func(*table.Table) string
 }
 
+// WideDecimals is the Type of the decimals that have more than so many Digits before the point, or a greater Scale.
+type WideDecimals struct {
+	Type          string
+	Digits, Scale int
+}
+
+// Obstacle is something that a spec asks for and an engine lacks.
+type Obstacle struct {
+	At           diag.Place
+	Message, Fix string
+}
+
 // TransactionalDDL reports whether tables can be made and altered inside a transaction.
 func (d *Dialect) TransactionalDDL() bool { return d.Commits == plan.Everything }
 
@@ -87,7 +126,7 @@ func (d *Dialect) TransactionalDDL() bool { return d.Commits == plan.Everything 
 func (d *Dialect) Stepwise() bool { return d.Commits == plan.EachStatement }
 
 // All lists the dialects.
-var All = []*Dialect{duckDB, postgres, snowflake, spark, databricks}
+var All = []*Dialect{duckDB, postgres, snowflake, spark, databricks, bigQuery, redshift}
 
 // Named returns the dialect of that name.
 func Named(name string) (*Dialect, bool) {
@@ -101,11 +140,32 @@ func Named(name string) (*Dialect, bool) {
 
 // Type spells a column type.
 func (d *Dialect) Type(t table.Type) string {
+	if d.holds != nil {
+		t = d.holds(t)
+	}
 	if t.Kind == table.Decimal {
-		return fmt.Sprintf("%s(%d, %d)", d.types[t.Kind], t.Precision, t.Scale)
+		return fmt.Sprintf("%s(%d, %d)", d.decimal(t), t.Precision, t.Scale)
 	}
 	return d.types[t.Kind]
 }
+
+// ValueType spells the type of a cast or of a function's argument.
+func (d *Dialect) ValueType(t table.Type) string {
+	if t.Kind == table.Decimal && d.WideDecimals != nil {
+		return d.decimal(t)
+	}
+	return d.Type(t)
+}
+
+func (d *Dialect) decimal(t table.Type) string {
+	if wide := d.WideDecimals; wide != nil && (t.Precision-t.Scale > wide.Digits || t.Scale > wide.Scale) {
+		return wide.Type
+	}
+	return d.types[table.Decimal]
+}
+
+// Word spells a word of the shared templates.
+func (d *Dialect) Word(word string) string { return cmp.Or(d.Words[word], word) }
 
 // Fold gives a validated name as the engine's catalog holds it.
 func (d *Dialect) Fold(name string) string {
@@ -121,7 +181,7 @@ func (d *Dialect) Quote(name string) string {
 		quote := cmp.Or(d.quote, `"`)
 		return quote + d.Fold(name) + quote
 	}
-	return name
+	return d.Word(name)
 }
 
 // Qualify spells a name in a schema; an empty schema is the connection's.

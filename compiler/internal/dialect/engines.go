@@ -32,6 +32,8 @@ var postgres = &Dialect{
 	Includes:      []string{"make_views.sql", "read_csv.sql", "read_json.sql"},
 	Indexes:       true,
 	BoundViews:    true,
+	WidensViews:   true,
+	KeepsTables:   true,
 	SafeCast:      "CAST",
 	Bytewise:      ` COLLATE "C"`,
 	types: map[table.Kind]string{
@@ -40,7 +42,7 @@ var postgres = &Dialect{
 		table.JSON: "JSONB", table.Time: "TIME", table.Binary: "BYTEA",
 	},
 	reserved: words(postgresWords),
-	literal:  escapedLiteral("E"),
+	literal:  escapedLiteral("E", inHex),
 }
 
 // postgresWords are the keywords of versions 15 to 18 that cannot stand everywhere a name can.

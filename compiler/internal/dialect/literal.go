@@ -28,8 +28,11 @@ func opensTemplate(r rune, rest string) bool {
 
 func isControl(r rune) bool { return r < ' ' || r == 0x7f }
 
+// How an escape gives a character's code.
+const inHex, inOctal = `\x%02x`, `\%03o`
+
 // escapedLiteral uses backslash escapes, which prefix turns on where the engine needs it.
-func escapedLiteral(prefix string) func(string, bool) string {
+func escapedLiteral(prefix, code string) func(string, bool) string {
 	return func(text string, _ bool) string {
 		var out strings.Builder
 		for i, r := range text {
@@ -43,7 +46,7 @@ func escapedLiteral(prefix string) func(string, bool) string {
 			case r == '\t':
 				out.WriteString(`\t`)
 			case isControl(r) || opensTemplate(r, text[i+1:]):
-				fmt.Fprintf(&out, `\x%02x`, r)
+				fmt.Fprintf(&out, code, r)
 			default:
 				out.WriteRune(r)
 			}
@@ -53,6 +56,26 @@ func escapedLiteral(prefix string) func(string, bool) string {
 		}
 		return "'" + out.String() + "'"
 	}
+}
+
+// backslashLiteral does not double a quote, which BigQuery would refuse and Spark before 4.1 drop.
+func backslashLiteral(text string, _ bool) string {
+	var out strings.Builder
+	for i, r := range text {
+		switch {
+		case r == '\\':
+			out.WriteString(`\\`)
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r == '\'':
+			out.WriteString(`\'`)
+		case isControl(r) || opensTemplate(r, text[i+1:]):
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return "'" + out.String() + "'"
 }
 
 // splitLiteral is for an engine without escapes. Literals on consecutive lines are one literal.

@@ -31,7 +31,7 @@ var snowflake = &Dialect{
 	// PostgreSQL's words too, since its parser checks this dialect's portable statements.
 	reserved: words(postgresWords, snowflakeWords),
 	foldsUp:  true,
-	literal:  escapedLiteral(""),
+	literal:  escapedLiteral("", inHex),
 }
 
 const snowflakeWords = `account alter asof by connect connection current database delete drop following gscluster increment

@@ -1,23 +1,23 @@
 package dialect
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/plan"
 )
 
 var spark = &Dialect{
-	Name:        "spark",
-	Commits:     plan.EachStatement,
-	Blocks:      true,
-	Repeatables: true,
-	Clusters:    true,
-	ClusterKeys: liquidKeys,
-	ReadsLines:  true,
-	SafeCast:    "TRY_CAST",
+	Name:          "spark",
+	Commits:       plan.EachStatement,
+	Blocks:        true,
+	Repeatables:   true,
+	Clusters:      true,
+	ClusterKeys:   liquidKeys,
+	ClusterAdvice: "name at most four, all among the table's first 32 columns, and none boolean or binary",
+	ReadsLines:    true,
+	NeedsRunner:   true,
+	SafeCast:      "TRY_CAST",
 	types: map[table.Kind]string{
 		table.String: "STRING", table.Integer: "BIGINT", table.Decimal: "DECIMAL", table.Float: "DOUBLE",
 		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP_NTZ", table.TimestampTZ: "TIMESTAMP",
@@ -27,7 +27,7 @@ var spark = &Dialect{
 	},
 	reserved: words(postgresWords, sparkWords),
 	quote:    "`",
-	literal:  sparkLiteral,
+	literal:  backslashLiteral,
 }
 
 var databricks = func() *Dialect {
@@ -46,23 +46,3 @@ func liquidKeys(stored, wanted []table.StoredColumn) []table.StoredColumn {
 
 const sparkWords = `anti call cluster distribute escape execute filter grouping__id identifier minus pivot qualify recursive semi sort
 	sql unknown unpivot`
-
-// sparkLiteral does not double a quote, which Spark before 4.1 would drop.
-func sparkLiteral(text string, _ bool) string {
-	var out strings.Builder
-	for i, r := range text {
-		switch {
-		case r == '\\':
-			out.WriteString(`\\`)
-		case r == '\n':
-			out.WriteString(`\n`)
-		case r == '\'':
-			out.WriteString(`\'`)
-		case isControl(r) || opensTemplate(r, text[i+1:]):
-			fmt.Fprintf(&out, `\u%04x`, r)
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return "'" + out.String() + "'"
-}

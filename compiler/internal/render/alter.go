@@ -91,6 +91,12 @@ func (r Retype) Result() ColumnState {
 // ColumnState is a column that a table has, of any type if Type is empty.
 type ColumnState struct{ Table, Bare, Type string }
 
+// Of is the table, on an engine where each has a schema.
+func (c ColumnState) Of() StoredTable {
+	schema, bare, _ := strings.Cut(strings.ReplaceAll(c.Table, "`", ""), ".")
+	return StoredTable{Schema: schema, Bare: bare}
+}
+
 // ColumnRename renames a column of a table.
 type ColumnRename struct{ Table, From, To string }
 
@@ -235,7 +241,7 @@ func (a *Alteration) checkFit(plan migration.TablePlan, old StoredTable) {
 func (a *Alteration) alterTable(plan migration.TablePlan, old, now StoredTable) AlteredTable {
 	out := AlteredTable{Old: old, New: now}
 	if plan.Rebuild && now.Role.ForReaders() && now.Role != table.Changes || slices.Contains(plan.Refilled, now.Role) {
-		if !a.now.r.dialect.BoundViews {
+		if !a.now.r.dialect.KeepsTables {
 			out.Recreated = true
 			return out
 		}

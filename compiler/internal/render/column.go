@@ -57,6 +57,12 @@ func (c *Column) Collation() string {
 	return ""
 }
 
+// Exact follows the column's values wherever they are compared.
+func (c *Column) Exact() string { return c.m.r.exact(c.Type) }
+
+// Of is the column of some alias, as something to compare.
+func (c *Column) Of(alias string) string { return alias + "." + c.Name + c.Exact() }
+
 // Sorted is the column as something to order by.
 func (c *Column) Sorted() string { return c.Name + c.Collation() }
 
@@ -158,6 +164,14 @@ func (c *Column) Cleaning(text string) Cleaning {
 	return cleaning
 }
 
+// Exact follows the text and each of NullIf, unless spaces cannot end them.
+func (c Cleaning) Exact(suffix string) string {
+	if c.Trimmed {
+		return ""
+	}
+	return suffix
+}
+
 // WithoutSteps is for text that is only part of a value, or has been through them.
 func (c Cleaning) WithoutSteps() Cleaning {
 	c.Steps = nil
@@ -183,6 +197,11 @@ type Reading struct {
 	FirstYear     int
 	TakesStandard bool
 	DecimalComma  bool
+}
+
+// Finer is the decimal with one more place.
+func (r Reading) Finer() table.Type {
+	return table.Type{Kind: table.Decimal, Precision: r.Type.Precision + 1, Scale: r.Type.Scale + 1}
 }
 
 // In narrows the reading to one of its formats.

@@ -63,7 +63,8 @@ func (m *model) lookup(join table.Joined) Lookup {
 	}
 	for n, key := range other.Key {
 		ours := quote(join.Match[slices.IndexFunc(join.Match, func(m table.Match) bool { return m.Theirs == key.Name })].Ours)
-		l.Match = append(l.Match, Pair{l.Input.Alias + "." + quote(key.Name), quote(m.Derived.From) + "." + ours, key.Type, key.Required})
+		exact := m.r.exact(key.Type)
+		l.Match = append(l.Match, Pair{l.Input.Alias + "." + quote(key.Name) + exact, quote(m.Derived.From) + "." + ours + exact, key.Type, key.Required})
 		if n < len(l.Input.Unit) {
 			l.Touches = append(l.Touches, Pair{"q." + carried(n+1), "s." + ours, key.Type, key.Required})
 		}

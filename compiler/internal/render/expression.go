@@ -104,8 +104,32 @@ func (p *printer) operands(e *expr.Expr) []string {
 	args := make([]string, len(e.Args))
 	for n := range args {
 		args[n] = p.operand(e, n)
+		if e.Type.Kind == table.Boolean && e.Form != expr.Postfix {
+			args[n] = p.exactly(args[n], e.Args[n].Type)
+		}
+	}
+	if e.Form == expr.Infix && p.outgrows(e.Type, e.Args...) {
+		args[0] = p.cast(args[0], e.Type)
 	}
 	return args
+}
+
+// exactly keeps the spaces at the end of a text that is compared.
+func (p *printer) exactly(value string, t expr.Type) string { return value + p.r.exact(t.Stored()) }
+
+// outgrows reports whether a result needs the wide kind of decimal, in which the engine would not work it out by itself.
+func (p *printer) outgrows(result expr.Type, args ...*expr.Expr) bool {
+	d := p.r.dialect
+	isWide := func(t expr.Type) bool { return d.ValueType(t.Stored()) == d.WideDecimals.Type }
+	return d.WideDecimals != nil && isWide(result) && !slices.ContainsFunc(args, func(arg *expr.Expr) bool { return isWide(arg.Type) })
+}
+
+func (p *printer) call(e *expr.Expr) string {
+	args := mapped(e.Args, p.print)
+	if e.Text == "NULLIF" && e.Type.Kind == table.String && p.r.dialect.Exact != "" {
+		return p.include("null_if", Operands{Args: []string{p.exactly(args[0], e.Type), p.exactly(args[1], e.Type)}, Inner: args[0]})
+	}
+	return p.r.dialect.Word(e.Text) + "(" + strings.Join(args, ", ") + ")"
 }
 
 func (p *printer) print(e *expr.Expr) string {
@@ -131,7 +155,7 @@ func (p *printer) print(e *expr.Expr) string {
 	case expr.Cast:
 		return p.cast(p.print(e.Args[0]), e.Type)
 	case expr.Call:
-		return e.Text + "(" + strings.Join(mapped(e.Args, p.print), ", ") + ")"
+		return p.call(e)
 	case expr.Aggregate:
 		return p.aggregate(e)
 	}
@@ -139,7 +163,7 @@ func (p *printer) print(e *expr.Expr) string {
 }
 
 func (p *printer) cast(value string, to expr.Type) string {
-	return "CAST(" + value + " AS " + p.r.dialect.Type(to.Stored()) + ")"
+	return "CAST(" + value + " AS " + p.r.dialect.ValueType(to.Stored()) + ")"
 }
 
 func (p *printer) literal(e *expr.Expr) string {
@@ -152,7 +176,8 @@ func (p *printer) literal(e *expr.Expr) string {
 	case table.TimestampTZ:
 		return p.cast(p.r.dialect.Literal(e.Text+"+00:00"), e.Type)
 	}
-	if e.IsLong() {
+	// An engine with two kinds of decimal has literals of neither.
+	if e.IsLong() || e.Type.Kind == table.Decimal && p.r.dialect.WideDecimals != nil {
 		return p.cast(quoted, e.Type)
 	}
 	return e.Text
@@ -186,9 +211,11 @@ func (p *printer) aggregate(e *expr.Expr) string {
 	case e.Text == expr.FloatSum:
 		return p.include("expr_"+e.Text, Operands{Inner: arg})
 	case e.Text == expr.CountDistinct:
-		return "COUNT(DISTINCT " + arg + ")"
+		return "COUNT(DISTINCT " + p.exactly(arg, e.Args[0].Type) + ")"
 	case e.Type.Kind == table.String:
-		arg += p.r.dialect.Bytewise
+		return p.include("extreme_text", Operands{Of: e, Inner: arg})
+	case p.outgrows(e.Type, e.Args[0]):
+		arg = p.cast(arg, e.Type)
 	}
 	return e.Text + "(" + arg + ")"
 }

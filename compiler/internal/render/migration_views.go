@@ -41,7 +41,7 @@ func (m *Migration) replaceViews(plan migration.TablePlan, views []View, known m
 		if stays {
 			dropped.Successor = m.r.nameOf(plan.New, role)
 		}
-		inPlace := !m.r.dialect.BoundViews || role == table.Masked && !broken && onlyAppends(plan.Old, plan.New)
+		inPlace := !m.r.dialect.BoundViews || m.r.dialect.WidensViews && role == table.Masked && !broken && onlyAppends(plan.Old, plan.New)
 		switch {
 		// A bookmark that only gains or loses the staging schema may be where it was, and cannot be renamed to itself.
 		case stays && m.r.dialect.CopiesGrants && dropped.Name != dropped.Successor && (role != table.Bookmark || plan.Old.Name != plan.New.Name):

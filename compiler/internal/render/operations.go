@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"text/template"
@@ -49,6 +48,10 @@ func (r *Renderer) operations() template.FuncMap {
 		"delete_where": func(table, where string) (string, error) {
 			return r.set.Include("delete_where", match{Table: table, On: where})
 		},
+		"upsert_matching": func(table, source, on, set, columns, values string) (string, error) {
+			return r.set.Include("upsert_matching", match{Table: table, Source: source, On: on, Set: set, Columns: columns, Values: values})
+		},
+		"union":   func() (string, error) { return r.set.Include("union") },
 		"entries": entries,
 		"unless_there": func(keyword, table, on string) (string, error) {
 			return r.set.Include("unless_there", match{Keyword: keyword, Table: table, On: on})
@@ -71,27 +74,21 @@ func (r *Renderer) onlyFor(name string) (string, error) {
 	return layout.Mark(name).Spelled(), nil
 }
 
-// Function is the head of a function that is written once for all dialects.
-type Function struct {
-	Name, Returns string
-	Parameters    WorkColumns
-}
-
-// function takes each parameter as its name, or as its name and kind if it is not text.
-func (r *Renderer) function(name string, returns table.Kind, parameters ...string) (string, error) {
-	f := Function{Name: r.own(name), Returns: r.dialect.Type(table.Type{Kind: returns, Precision: 38})}
-	for _, parameter := range parameters {
-		name, kind, _ := strings.Cut(parameter, " ")
-		f.Parameters = append(f.Parameters, WorkColumn{name, r.typeOf(cmp.Or(table.Kind(kind), table.String))})
-	}
-	return r.set.Include("function", f)
-}
-
-// Definitions lists the parameters with their types.
-func (f Function) Definitions() []string { return Work{Columns: f.Parameters}.Definitions() }
-
 // match is a table, and how its rows meet those of a source.
-type match struct{ Keyword, Table, Source, On, Set string }
+type match struct{ Keyword, Table, Source, On, Set, Columns, Values string }
+
+// Unaliased is On for a statement in which the table cannot be called t.
+func (m match) Unaliased() string {
+	return respelled(m.On, map[string]string{"t.": m.Table + ".", "s.": m.Alias() + "."})
+}
+
+// Alias is then the source's, which must differ from the table's name.
+func (m match) Alias() string {
+	if strings.HasSuffix("."+m.Table, ".s") {
+		return "_s"
+	}
+	return "s"
+}
 
 // entries is the condition on a table's rows in the ledger.
 func entries(name string, conditions ...string) string {

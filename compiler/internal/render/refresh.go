@@ -103,7 +103,12 @@ func (m *model) splitRollup(f *Refresh) error {
 		f.Selected = append(f.Selected, Computation{Name: carried(n + 1), Value: f.From.Alias + "." + c.Name})
 	}
 	for _, c := range m.key {
-		f.Selected = append(f.Selected, f.Columns[slices.Index(m.columns, c)])
+		key := f.Columns[slices.Index(m.columns, c)]
+		if c.MayEndInSpace() {
+			when, reason := rows.include("ends_in_space", key.Value), c.Reason("ends in a space, which this engine overlooks in a group; trim() it")
+			key.Checks = append(slices.Clip(key.Checks), FailedCheck{when, reason})
+		}
+		f.Selected = append(f.Selected, key)
 	}
 	values := f.Summed[len(m.key):]
 	for n, total := range arguments {

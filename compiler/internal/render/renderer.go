@@ -36,8 +36,9 @@ func New(d *dialect.Dialect, project table.Project) (*Renderer, error) {
 	}
 	functions := r.operations()
 	maps.Copy(functions, r.spellings())
+	maps.Copy(functions, r.textOperations())
 	var err error
-	r.set, err = layout.Parse(functions, "shared/*.tmpl", "ledger/*.tmpl", "patterns/*.tmpl", "scripts/*.tmpl", "migration/*.tmpl",
+	r.set, err = layout.ParseIn(d.Words, functions, "shared/*.tmpl", "ledger/*.tmpl", "patterns/*.tmpl", "scripts/*.tmpl", "migration/*.tmpl",
 		path.Join(d.Base, "*.tmpl"), d.Name+"/*.tmpl")
 	return r, err
 }
@@ -57,6 +58,9 @@ func (r *Renderer) spellings() template.FuncMap {
 		"description":  r.dialect.Description,
 		"remark":       dialect.Remark,
 		"type":         r.typeOf,
+		"decimal": func(precision, scale int) string {
+			return r.dialect.ValueType(table.Type{Kind: table.Decimal, Precision: precision, Scale: scale})
+		},
 		"filesPerLoad": func() int { return manifest.FilesPerLoad },
 		"foundMark":    func() string { return manifest.FoundMark },
 		"gone":         func() string { return manifest.Gone },

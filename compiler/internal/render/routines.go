@@ -1,10 +1,14 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/onceload/onceload/compiler/internal/table"
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
@@ -12,6 +16,8 @@ import (
 type routines struct {
 	sync.Mutex
 	called map[string]bool
+	// arguments numbers those of the function that is being defined.
+	arguments map[string]string
 }
 
 // routine spells a function's name for a template that calls it.
@@ -65,5 +71,37 @@ func (r *Renderer) definition(name string) (string, error) {
 	if r.dialect.Procedures && !r.set.Has("fn_"+name) {
 		return r.set.Render("fn_on_table", name)
 	}
-	return r.set.Render("fn_"+name, nil)
+	r.routines.arguments = nil
+	sql, err := r.set.Render("fn_"+name, nil)
+	if r.dialect.NumberedArguments {
+		sql = respelled(sql, r.routines.arguments)
+	}
+	return sql, err
+}
+
+// Function is the head of a function that is written once for all dialects.
+type Function struct {
+	Name, Returns string
+	Parameters    WorkColumns
+}
+
+// function takes each parameter as its name, or as its name and kind if it is not text.
+func (r *Renderer) function(name string, returns table.Kind, parameters ...string) (string, error) {
+	typeOf := func(kind table.Kind) string { return r.dialect.ValueType(table.Type{Kind: kind, Precision: 38}) }
+	f := Function{Name: r.own(name), Returns: typeOf(returns)}
+	r.routines.arguments = map[string]string{}
+	for i, parameter := range parameters {
+		name, kind, _ := strings.Cut(parameter, " ")
+		f.Parameters = append(f.Parameters, WorkColumn{name, typeOf(cmp.Or(table.Kind(kind), table.String))})
+		r.routines.arguments[name] = fmt.Sprint("$", i+1)
+	}
+	return r.set.Include("function", f)
+}
+
+// Definitions lists the parameters with their types.
+func (f Function) Definitions() []string { return Work{Columns: f.Parameters}.Definitions() }
+
+// Types lists those alone.
+func (f Function) Types() []string {
+	return mapped(f.Parameters, func(c WorkColumn) string { return c.Type })
 }

@@ -22,6 +22,11 @@ func (c *Column) MaxBytes() int {
 	return maxKeyBytes / len(long)
 }
 
+// MayEndInSpace reports whether the column tells rows apart or orders them, on an engine that overlooks trailing spaces.
+func (c *Column) MayEndInSpace() bool {
+	return c.Exact() != "" && (c.Spec.Identifies != "" || slices.Contains(slices.Concat(c.m.key, c.m.order, c.m.partition), c))
+}
+
 // MayBeRounded reports whether the column is a key that a spreadsheet may have rounded.
 func (c *Column) MayBeRounded() bool { return c.m.MayBeRounded(c.Spec) }
 
@@ -66,6 +71,7 @@ func (c *Column) Accepted() ([]string, error) {
 		if literals[i], err = c.literal(value); err != nil {
 			return nil, err
 		}
+		literals[i] += c.Exact()
 	}
 	return literals, nil
 }
@@ -90,7 +96,7 @@ func (c *Column) Limits() (string, error) {
 	least, errMin := c.Min()
 	most, errMax := c.Max()
 	if len(accepted) > 0 {
-		conditions = append(conditions, c.Read()+" IN ("+strings.Join(accepted, ", ")+")")
+		conditions = append(conditions, c.Read()+c.Exact()+" IN ("+strings.Join(accepted, ", ")+")")
 	}
 	if least != "" {
 		conditions = append(conditions, c.Read()+" >= "+least)

@@ -92,7 +92,8 @@ func (r *Renderer) storedTable(spec *table.Table, s table.Stored) StoredTable {
 		if r.dialect.ClusterKeys != nil {
 			index.Columns = r.dialect.ClusterKeys(s.Columns, index.Columns)
 		}
-		if r.dialect.Indexes || r.dialect.Clusters && index.Kind == table.Cluster && len(index.Columns) > 0 {
+		clusters := index.Kind == table.Cluster || r.dialect.ClustersRaw && s.Role == table.Raw
+		if r.dialect.Indexes || r.dialect.Clusters && clusters && len(index.Columns) > 0 {
 			out.Indexes = append(out.Indexes, r.index(spec, out, index))
 		}
 	}
@@ -103,7 +104,8 @@ func (r *Renderer) storedColumns(tableName string, columns []table.StoredColumn)
 	out := make(StoredColumns, len(columns))
 	for i, c := range columns {
 		out[i] = StoredColumn{
-			Spec: c, Table: tableName, Name: r.dialect.Quote(c.Name), Type: r.dialect.Type(c.Type), NotNull: c.NotNull, Comment: c.Comment,
+			Spec: c, Table: tableName, Name: r.dialect.Quote(c.Name), Type: r.dialect.Type(c.Type), Comment: c.Comment,
+			NotNull: c.NotNull && !r.dialect.FixedNulls,
 		}
 		if c.Bytewise {
 			out[i].Type += r.dialect.Bytewise

@@ -40,9 +40,9 @@ type SnapshotPlan struct {
 	Carries bool
 }
 
-// Shrinks is the condition that a snapshot of this size is too small.
-func (p SnapshotPlan) Shrinks(size string) (string, error) {
-	return p.r.set.Include("shrinks", comparison{Left: size, Right: p.MaxShrink})
+// Shrinks is the condition that a snapshot of this size is too small to follow one of that.
+func (p SnapshotPlan) Shrinks(size, before string) (string, error) {
+	return p.r.set.Include("shrinks", struct{ Size, Before, Limit string }{size, before, p.MaxShrink})
 }
 
 func (m *model) snapshotPlan() SnapshotPlan {

@@ -74,7 +74,7 @@ func mapped[T any](items []T, name func(T) string) []string {
 func (r *Renderer) columns(kind table.Kind, names ...string) WorkColumns {
 	columns := make(WorkColumns, len(names))
 	for i, name := range names {
-		columns[i] = WorkColumn{name, r.typeOf(kind)}
+		columns[i] = WorkColumn{r.dialect.Quote(name), r.typeOf(kind)}
 	}
 	return columns
 }

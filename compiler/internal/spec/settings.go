@@ -15,7 +15,7 @@ var (
 	defaultsShape   = block("defaults", (*specKeys).inheritable).orBlank()
 	snowflakeShape  = block("snowflake", (*snowflakeKeys).keys).orBlank()
 	databricksShape = block("databricks", (*databricksKeys).keys).orBlank()
-	dialectsShape   = someOf(oneOf([]string{"duckdb", "postgres", "snowflake", "spark", "databricks"}, map[string]string{"pg": "postgres", "duck": "duckdb"}))
+	dialectsShape   = someOf(oneOf([]string{"duckdb", "postgres", "snowflake", "spark", "databricks", "bigquery", "redshift"}, map[string]string{"pg": "postgres", "duck": "duckdb"}))
 	ignoreShape     = listOf(glob).orBlank()
 
 	versionShape = scalar(jsonschema.Schema{Enum: []any{1}}, func(text string) (int, *problem) {
@@ -38,7 +38,7 @@ type settingsKeys struct {
 func (s *settingsKeys) keys() []key {
 	return []key{
 		define("version", &s.version, &versionShape, "The version of this format: `1`."),
-		define("dialects", &s.dialects, &dialectsShape, "Any of `duckdb` (default), `postgres`, `snowflake`, `spark` and `databricks`.").alias("engine engines targets"),
+		define("dialects", &s.dialects, &dialectsShape, "Any of `duckdb` (default), `postgres`, `snowflake`, `spark`, `databricks`, `bigquery` and `redshift`.").alias("engine engines targets"),
 		define("specs", &s.specs, &folder, "The folder of specs. Default `specs`.").alias("specs_dir models"),
 		define("out", &s.out, &folder, "The folder of generated SQL. Default `sql`.").alias("output out_dir output_dir sql"),
 		define("landing", &s.landing, &landingPlace, "The folder of data files, an `s3://`, `gs://` or `azblob://` URL, `@stage` on Snowflake, or `@inbox` on Databricks. Default `landing`.").

@@ -30,6 +30,8 @@ var parsers = map[string]func() (parser, error){
 	"snowflake":  func() (parser, error) { return snowflake{}, nil },
 	"spark":      func() (parser, error) { return noParser{"Spark SQL"}, nil },
 	"databricks": func() (parser, error) { return noParser{"Databricks SQL"}, nil },
+	"bigquery":   func() (parser, error) { return noParser{"GoogleSQL"}, nil },
+	"redshift":   func() (parser, error) { return noParser{"Redshift SQL"}, nil },
 }
 
 // noParser stands for a language that has no parser in Go.

@@ -6,6 +6,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"regexp"
@@ -24,6 +25,8 @@ const (
 	markEdge     = "\x1c"
 )
 
+var word = regexp.MustCompile(`\w+`)
+
 var lastSemicolon = regexp.MustCompile(`;(\n|\{\{(?:end|else)\b)`)
 
 var controlLine = regexp.MustCompile(`(?m)^[ \t]*(\{\{(?:-? ?(?:if|else|end|range|with|define)\b|\$\w+ :?=)(?:[^}\n]|\}[^}\n])*\}\}|\{\{/\*(?s:.*?)\*/\}\})\n`)
@@ -33,6 +36,11 @@ type Set struct{ root *template.Template }
 
 // Parse reads the templates that match the patterns. A later definition replaces an earlier one.
 func Parse(functions template.FuncMap, patterns ...string) (*Set, error) {
+	return ParseIn(nil, functions, patterns...)
+}
+
+// ParseIn is Parse for a dialect that has its own spelling of some words.
+func ParseIn(words map[string]string, functions template.FuncMap, patterns ...string) (*Set, error) {
 	s := &Set{template.New("").Option("missingkey=error")}
 	s.root.Funcs(functions).Funcs(template.FuncMap{
 		"include": s.Include,
@@ -57,6 +65,9 @@ func Parse(functions template.FuncMap, patterns ...string) (*Set, error) {
 				return nil, err
 			}
 			source := controlLine.ReplaceAllString(lastSemicolon.ReplaceAllString(string(text), ";"+statementEnd+"$1"), "$1")
+			if len(words) > 0 {
+				source = word.ReplaceAllStringFunc(source, func(w string) string { return cmp.Or(words[w], w) })
+			}
 			if _, err := s.root.New(file).Parse(source); err != nil {
 				return nil, err
 			}

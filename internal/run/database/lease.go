@@ -1,12 +1,15 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
 	"os"
 	"sync"
 	"time"
+
+	"github.com/onceload/onceload/internal/run/engine"
 )
 
 // heartbeat is well inside the five minutes after which a lease lapses.
@@ -66,15 +69,22 @@ func (s *Session) takeLease(ctx context.Context, stamp string) (string, error) {
 	}
 	holder, err := l.session.changeLease(ctx, "take_lease", stamp)
 	if err != nil {
-		if err = l.session.createLease(ctx); err == nil {
-			holder, err = l.session.changeLease(ctx, "take_lease", stamp)
+		// Another process may have made the table meanwhile, and then creating it can fail.
+		creating := l.session.createLease(ctx)
+		if holder, err = l.session.changeLease(ctx, "take_lease", stamp); err != nil {
+			err = cmp.Or(creating, err)
 		}
 	}
-	if holder == "" && err == nil {
-		ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))
-		go s.keepLease(ctx)
+	if holder != "" || err != nil {
+		return holder, err
 	}
-	return holder, err
+	beating, stop := context.WithCancel(context.WithoutCancel(ctx))
+	l.stop = stop
+	go s.keepLease(beating)
+	if lasting, ok := s.Engine.(engine.Holder); ok {
+		return "", s.failed(ctx, "stopping the statements of earlier runs", "", lasting.Hold(ctx, l.name))
+	}
+	return "", nil
 }
 
 // ResumeLease takes the lease if nobody has had it since its stamp was read, and reports whether all that was read with it still stands.
@@ -94,8 +104,8 @@ func (s *Session) openLease(ctx context.Context) (err error) {
 	}
 	host, _ := os.Hostname() // only for people to read
 	l.name = fmt.Sprintf("onceload process %d on %s (%.8s)", os.Getpid(), host, rand.Text())
-	// A rollback must not take the lease with it.
-	if l.session = s; s.InTransaction() {
+	// A rollback must not take the lease with it, and a transaction that sees one snapshot cannot renew it after a heartbeat.
+	if l.session = s; s.InTransaction() || !s.CommitsOnDDL() {
 		l.session, err = s.Session(ctx)
 	}
 	if err == nil {

@@ -23,8 +23,8 @@ var (
 func (s *Session) Lock(ctx context.Context, lock Lock) error {
 	what := "the project's tables"
 	// One lease stands for every lock, and a command that only looks takes none.
-	if s.CommitsOnDDL() && (!lock.Shared || !s.options.LeaveAbsent) {
-		if err := s.wait(ctx, what, func() (string, error) { return s.takeLease(ctx, "") }); err != nil || !s.Stepwise() || s.fenced {
+	if s.Leased() && (!lock.Shared || !s.options.LeaveAbsent) {
+		if err := s.options.wait(ctx, what, func() (string, error) { return s.takeLease(ctx, "") }); err != nil || !s.Stepwise() || s.fenced {
 			return err
 		}
 		// Each write names this in its fence.
@@ -34,7 +34,7 @@ func (s *Session) Lock(ctx context.Context, lock Lock) error {
 	if lock.Table != "" {
 		what = "table " + lock.Table
 	}
-	return s.wait(ctx, what, func() (string, error) {
+	return s.options.wait(ctx, what, func() (string, error) {
 		got, holder := true, "another session"
 		if err := s.One(ctx, Named("try_lock").On(lock), &got); got || err != nil {
 			return "", err
@@ -43,6 +43,9 @@ func (s *Session) Lock(ctx context.Context, lock Lock) error {
 		return holder, err
 	})
 }
+
+// Leased reports whether a lease stands in for locks that end with their session.
+func (d *DB) Leased() bool { return d.CommitsOnDDL() || d.HasQuery("lacks_locks") }
 
 // CommitsOnDDL reports whether a change to a table's definition ends the open transaction.
 func (d *DB) CommitsOnDDL() bool { return d.Commits != plan.Everything }

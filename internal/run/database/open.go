@@ -5,8 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"path"
 	"text/template"
 	"time"
 
@@ -14,32 +13,7 @@ import (
 	"github.com/onceload/onceload/internal/plan/layout"
 	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/engine"
-	"github.com/onceload/onceload/internal/run/engine/databricks"
-	"github.com/onceload/onceload/internal/run/engine/duckdb"
-	"github.com/onceload/onceload/internal/run/engine/postgres"
-	"github.com/onceload/onceload/internal/run/engine/snowflake"
-	"github.com/onceload/onceload/internal/run/engine/spark"
 )
-
-// DefaultAddress is the database of a project that names none.
-const DefaultAddress = "duckdb:warehouse.duckdb"
-
-// ErrAddress does not repeat the address, which may hold a password.
-var ErrAddress = errors.New("the database must be duckdb:PATH, or a postgres://, snowflake://, sc:// or databricks:// URL")
-
-// Dialect names the SQL that an address takes.
-func Dialect(address string) (string, error) {
-	switch scheme, _, _ := strings.Cut(address, ":"); scheme {
-	case address: // it has no scheme
-	case "duckdb", "postgres", "snowflake", "databricks":
-		return scheme, nil
-	case "postgresql":
-		return "postgres", nil
-	case "sc":
-		return "spark", nil
-	}
-	return "", ErrAddress
-}
 
 // Options say how to open a database.
 type Options struct {
@@ -81,21 +55,11 @@ func Open(ctx context.Context, address string, options Options) (*DB, error) {
 			d.Commits = part.Commits
 		}
 	}
-	folders := []string{"runner/*.tmpl", dialect + "/runner/*.tmpl"}
-	switch dialect {
-	case "duckdb":
-		err = d.openDuckDB(ctx, strings.TrimPrefix(address, "duckdb:"))
-	case "postgres":
-		d.Engine, err = postgres.Open(address)
-	case "spark":
-		d.Engine, err = spark.Open(address)
-	case "databricks":
-		d.Engine, err = databricks.Open(address)
-		folders = slices.Insert(folders, 1, "spark/runner/*.tmpl")
-	default:
-		d.Engine, err = snowflake.Open(address, options.Patience)
+	chosen, built := drivers[dialect]
+	if !built {
+		return nil, fmt.Errorf("this build of onceload leaves out %s; build it without the tag no%[1]s", dialect)
 	}
-	if err != nil {
+	if d.Engine, err = chosen.open(ctx, address, options); err != nil {
 		return nil, err
 	}
 	d.queries, err = layout.Parse(template.FuncMap{
@@ -105,27 +69,8 @@ func Open(ctx context.Context, address string, options Options) (*DB, error) {
 		"lit":       d.Literal,
 		"staging":   func() string { return options.Manifest.StagingSchema },
 		"parameter": d.Parameter,
-	}, folders...)
+	}, "runner/*.tmpl", path.Join(chosen.base, "runner/*.tmpl"), dialect+"/runner/*.tmpl")
 	return d, err
-}
-
-func (d *DB) openDuckDB(ctx context.Context, location string) error {
-	options := duckdb.Options{LeaveAbsent: d.options.LeaveAbsent, Schemas: []string{d.options.Manifest.StagingSchema}}
-	for _, t := range d.options.Manifest.Tables {
-		options.Schemas = append(options.Schemas, t.Schema)
-	}
-	if !options.LeaveAbsent {
-		if err := duckdb.Create(ctx, location); err != nil {
-			return err
-		}
-	}
-	return d.wait(ctx, "the database", func() (holder string, err error) {
-		var busy duckdb.BusyError
-		if d.Engine, err = duckdb.Open(ctx, location, options); errors.As(err, &busy) {
-			return busy.Holder, nil
-		}
-		return "", err
-	})
 }
 
 // HasQuery reports whether the dialect has one of the runner's queries.
@@ -154,18 +99,18 @@ const (
 const LockedMark = " is locked by "
 
 // wait repeats try until it names no holder.
-func (d *DB) wait(ctx context.Context, what string, try func() (holder string, err error)) error {
-	deadline := time.Now().Add(d.options.Patience)
+func (o Options) wait(ctx context.Context, what string, try func() (holder string, err error)) error {
+	deadline := time.Now().Add(o.Patience)
 	for pause := firstPause; ; pause = min(2*pause, lastPause) {
 		holder, err := try()
 		if holder == "" || err != nil {
 			return err
 		}
 		if !time.Now().Before(deadline) {
-			return fmt.Errorf("%s%s%s; try again later, or raise --lock-timeout (%s)", what, LockedMark, holder, d.options.Patience)
+			return fmt.Errorf("%s%s%s; try again later, or raise --lock-timeout (%s)", what, LockedMark, holder, o.Patience)
 		}
-		if pause == firstPause && d.options.Waiting != nil {
-			d.options.Waiting(fmt.Sprintf("waiting for %s, which is locked by %s", what, holder))
+		if pause == firstPause && o.Waiting != nil {
+			o.Waiting(fmt.Sprintf("waiting for %s, which is locked by %s", what, holder))
 		}
 		select {
 		case <-ctx.Done():

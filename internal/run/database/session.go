@@ -202,5 +202,8 @@ func (s *Session) TextOf(ctx context.Context, q Query, to engine.Result) error {
 
 // Set gives a value to a variable that scripts read. The empty value unsets it. Some engines count that as DDL.
 func (s *Session) Set(ctx context.Context, variable, value string) error {
+	if binder, ok := s.Engine.(engine.Binder); ok {
+		return binder.SetVariable(s.conn, variable, value)
+	}
 	return s.Exec(ctx, Named("set_variable").On(struct{ Name, Value string }{variable, value}))
 }

@@ -45,8 +45,8 @@ func (s *Session) readyUploads(ctx context.Context) error {
 
 // MostRowBytes is how much text a row of raw can have.
 func (d *DB) MostRowBytes() int {
-	if uploader, ok := d.Engine.(engine.Uploader); ok {
-		return uploader.MostRowBytes()
+	if limited, ok := d.Engine.(engine.Limited); ok {
+		return limited.MostRowBytes()
 	}
 	return math.MaxInt
 }

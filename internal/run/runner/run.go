@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
 	"github.com/onceload/onceload/internal/run/database"
 	"github.com/onceload/onceload/internal/run/ledger"
@@ -98,7 +97,7 @@ func (r *Runner) runGroups(ctx context.Context, s *database.Session, groups []*g
 	if err != nil {
 		return err
 	}
-	if s.Commits == plan.Data || s.Stepwise() && min(jobs, len(groups)) == 1 {
+	if s.Leased() && (!s.Stepwise() || min(jobs, len(groups)) == 1) {
 		// A session holds no lock between tables here, so one serves for all. With transactions, their loads would take turns anyway.
 		for _, g := range groups {
 			g.fail(g.run(ctx, s))

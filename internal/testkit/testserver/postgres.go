@@ -81,13 +81,17 @@ func (p *Postgres) Program(name string) string { return filepath.Join(p.cluster.
 
 // NewDatabase makes an empty database whose collation, time zone and date style expose SQL that relies on them.
 func (p *Postgres) NewDatabase(ctx context.Context) (url string, drop func() error, err error) {
+	return p.newDatabase(ctx, "template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'")
+}
+
+func (p *Postgres) newDatabase(ctx context.Context, template string) (url string, drop func() error, err error) {
 	name := fmt.Sprint("scratch_", p.databases.Add(1))
-	err = p.administer(ctx,
-		"CREATE DATABASE "+name+" TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'",
+	err = p.administer(ctx, "postgres",
+		"CREATE DATABASE "+name+" TEMPLATE "+template,
 		"ALTER DATABASE "+name+" SET timezone = 'Asia/Kolkata'",
 		"ALTER DATABASE "+name+" SET datestyle = 'SQL, DMY'")
 	drop = func() error {
-		return p.administer(context.WithoutCancel(ctx), "DROP DATABASE "+name+" WITH (FORCE)")
+		return p.administer(context.WithoutCancel(ctx), "postgres", "DROP DATABASE "+name+" WITH (FORCE)")
 	}
 	return p.url(name), drop, err
 }
@@ -96,14 +100,14 @@ func (p *Postgres) url(database string) string {
 	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/%s", p.port, database)
 }
 
-func (p *Postgres) administer(ctx context.Context, statements ...string) error {
-	conn, err := pgx.Connect(ctx, p.url("postgres")+"?sslmode=disable")
+func (p *Postgres) administer(ctx context.Context, database string, statements ...string) error {
+	conn, err := pgx.Connect(ctx, p.url(database)+"?sslmode=disable")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
 	for _, statement := range statements {
-		if _, err := conn.Exec(ctx, statement); err != nil {
+		if _, err := conn.PgConn().Exec(ctx, statement).ReadAll(); err != nil {
 			return fmt.Errorf("%s: %w", statement, err)
 		}
 	}

@@ -7,7 +7,7 @@ type analyzer struct {
 	types    *gsql.TypeFactory
 	builtins *gsql.SimpleCatalog
 	parsing  *gsql.ParserOptions
-	// plain refuses query parameters. ledger knows the first, and infers the types of the others.
+	// plain takes no parameters but the variables. ledger also knows p1, and infers the types of the others.
 	plain, ledger *gsql.AnalyzerOptions
 }
 
@@ -26,8 +26,8 @@ func newAnalyzer() *analyzer {
 func (a *analyzer) newOptions(language *gsql.LanguageOptions) *gsql.AnalyzerOptions {
 	options := must(gsql.NewAnalyzerOptions(language))
 	mustDo(options.SetErrorMessageMode(gsql.ErrorMessageModeErrorMessageOneLine))
-	mustDo(options.AddSystemVariable([]string{"row_count"}, must(a.types.GetInt64())))
-	mustDo(options.AddSystemVariable([]string{"time_zone"}, must(a.types.GetString())))
-	mustDo(options.AddSystemVariable([]string{"error", "message"}, must(a.types.GetString())))
+	for _, variable := range variables {
+		mustDo(options.AddQueryParameter(variable, must(a.types.GetString())))
+	}
 	return options
 }

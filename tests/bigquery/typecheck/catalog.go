@@ -40,7 +40,6 @@ type catalog struct {
 	datasets  map[string]*gsql.SimpleCatalog
 	tables    map[name]*table
 	functions map[name]*gsql.Function
-	variables map[string]*gsql.SimpleConstant
 	// built is nil after a change: the library's catalogs cannot remove or replace anything.
 	built *gsql.MultiCatalog
 }
@@ -51,12 +50,11 @@ func newCatalog(a *analyzer) *catalog {
 		datasets:  map[string]*gsql.SimpleCatalog{},
 		tables:    map[name]*table{},
 		functions: map[name]*gsql.Function{},
-		variables: map[string]*gsql.SimpleConstant{},
 	}
 }
 
 func (c *catalog) clone() *catalog {
-	return &catalog{c.analyzer, maps.Clone(c.datasets), maps.Clone(c.tables), maps.Clone(c.functions), maps.Clone(c.variables), c.built}
+	return &catalog{c.analyzer, maps.Clone(c.datasets), maps.Clone(c.tables), maps.Clone(c.functions), c.built}
 }
 
 func (c *catalog) putTable(n name, t *table) {
@@ -76,16 +74,6 @@ func (c *catalog) putFunction(n name, signature *gsql.FunctionSignature) {
 func (c *catalog) dropFunction(n name) {
 	delete(c.functions, n)
 	c.built = nil
-}
-
-// putVariable adds a constant, which resolves as a script's variable does: a column of that name hides it.
-func (c *catalog) putVariable(variable string, dataType gsql.Googlesql_TypeNode) {
-	c.variables[strings.ToLower(variable)] = must(gsql.NewSimpleConstantCreate([]string{variable}, must(gsql.NewValueNull(dataType))))
-	c.built = nil
-}
-
-func (c *catalog) restoreVariables(variables map[string]*gsql.SimpleConstant) {
-	c.variables, c.built = variables, nil
 }
 
 // handle returns the catalog in the library's form.
@@ -110,9 +98,6 @@ func (c *catalog) handle() *gsql.MultiCatalog {
 	for n, function := range c.functions {
 		mustDo(datasets[n.dataset].AddFunction2(n.object, function))
 		mustDo(root.AddFunction2(n.String(), function))
-	}
-	for _, variable := range c.variables {
-		mustDo(root.AddConstant(variable))
 	}
 	c.built = must(gsql.NewMultiCatalogCreate("bigquery", []gsql.CatalogNode{root, c.analyzer.builtins}))
 	return c.built

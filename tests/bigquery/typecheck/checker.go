@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 
@@ -10,11 +9,10 @@ import (
 
 // A checker goes through one script. It takes every branch, in the order written.
 type checker struct {
-	script        *script
-	catalog       *catalog
-	options       *gsql.AnalyzerOptions
-	results       *report
-	inTransaction bool
+	script  *script
+	catalog *catalog
+	options *gsql.AnalyzerOptions
+	results *report
 }
 
 func (c *checker) checkScript() {
@@ -36,52 +34,25 @@ func (c *checker) note(node gsql.ASTNode, err error) {
 }
 
 func (c *checker) checkList(list *gsql.ASTStatementList) {
-	mayDeclare := true
 	for _, statement := range children(list) {
-		if _, declares := statement.(*gsql.ASTVariableDeclaration); !declares {
-			mayDeclare = false
-		} else if !mayDeclare {
-			c.note(statement, errors.New("DECLARE must come first in its script or block"))
-		}
 		c.results.statements++
-		c.checkStatement(statement)
-	}
-}
-
-func (c *checker) checkStatement(statement gsql.ASTNode) {
-	switch s := statement.(type) {
-	case *gsql.ASTBeginEndBlock:
-		outer := maps.Clone(c.catalog.variables)
-		c.checkParts(s)
-		c.catalog.restoreVariables(outer)
-	case *gsql.ASTIfStatement, *gsql.ASTWhileStatement:
-		c.checkParts(s)
-	case *gsql.ASTVariableDeclaration:
-		c.checkDeclaration(s)
-	case *gsql.ASTSingleAssignment:
-		c.checkAssignment(s)
-	case *gsql.ASTRaiseStatement:
-		if message := must(s.Message()); message != nil {
-			c.checkExpression(message, must(c.catalog.analyzer.types.GetString()))
+		switch statement.(type) {
+		case *gsql.ASTBeginEndBlock, *gsql.ASTIfStatement:
+			c.checkParts(statement)
+		default:
+			c.checkSQL(statement)
 		}
-	case *gsql.ASTReturnStatement, *gsql.ASTBreakStatement, *gsql.ASTContinueStatement:
-	case *gsql.ASTBeginStatement:
-		c.inTransaction = true
-	case *gsql.ASTCommitStatement, *gsql.ASTRollbackStatement:
-		c.inTransaction = false
-	default:
-		c.checkSQL(statement)
 	}
 }
 
-// checkParts checks the conditions and bodies of a block, loop or IF, with its handlers and ELSEIF clauses.
+// checkParts checks the conditions and bodies of a block or an IF.
 func (c *checker) checkParts(node gsql.ASTNode) {
 	for _, child := range children(node) {
 		switch part := child.(type) {
 		case *gsql.ASTStatementList:
 			c.checkList(part)
 		case gsql.ASTExpressionNode:
-			c.checkExpression(part, must(c.catalog.analyzer.types.GetBool()))
+			c.checkCondition(part)
 		default:
 			c.checkParts(part)
 		}
@@ -101,18 +72,11 @@ func (c *checker) checkSQL(statement gsql.ASTNode) {
 	c.note(statement, c.catalog.apply(resolved))
 }
 
-// checkExpression checks that an expression coerces to a type, as the field of a typed struct must.
-func (c *checker) checkExpression(expression gsql.ASTNode, want gsql.Googlesql_TypeNode) {
-	c.typeOf(expression, fmt.Sprintf("STRUCT<%s>(%s)", typeName(want), c.script.textOf(expression)))
-}
-
-// typeOf analyses a text that stands for an expression. It returns nil if it has reported a failure.
-func (c *checker) typeOf(expression gsql.ASTNode, text string) gsql.Googlesql_TypeNode {
-	output, err := gsql.AnalyzeExpression(text, c.options, c.catalog.handle(), c.catalog.analyzer.types)
-	if err != nil {
-		c.note(expression, locate(err))
-		return nil
+func (c *checker) checkCondition(condition gsql.ASTNode) {
+	text := fmt.Sprintf("STRUCT<BOOL>(%s)", c.script.textOf(condition))
+	if _, err := gsql.AnalyzeExpression(text, c.options, c.catalog.handle(), c.catalog.analyzer.types); err != nil {
+		c.note(condition, locate(err))
+		return
 	}
-	c.checkSyntaxRules(expression)
-	return must(must(output.ResolvedExpr()).Type())
+	c.checkSyntaxRules(condition)
 }

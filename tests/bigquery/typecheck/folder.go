@@ -22,7 +22,6 @@ func checkFolder(a *analyzer, folder string, results *report) error {
 	}
 	before := results.statements
 	state := newCatalog(a)
-	state.addSessionVariables()
 	scripts := map[string]*script{}
 	for _, file := range files {
 		if scripts[file], err = readScript(a, filepath.Join(folder, file), results); err != nil {

@@ -8,7 +8,8 @@ import (
 
 // What BigQuery and onceload's runner provide before any script runs.
 
-var sessionVariables = []string{"onceload_holder", "onceload_file", "onceload_older_than", "onceload_rereads"}
+// variables reach a script as parameters.
+var variables = []string{"onceload_holder", "onceload_file", "onceload_older_than", "onceload_rereads"}
 
 const leaseColumns = "holder STRING, renewed_at TIMESTAMP"
 
@@ -23,12 +24,6 @@ var informationSchemaColumns = map[string]string{
 		routine_schema STRING, routine_name STRING, routine_type STRING, data_type STRING, routine_body STRING,
 		routine_definition STRING, external_language STRING, is_deterministic STRING, security_type STRING,
 		created TIMESTAMP, last_altered TIMESTAMP, ddl STRING`,
-}
-
-func (c *catalog) addSessionVariables() {
-	for _, variable := range sessionVariables {
-		c.putVariable(variable, must(c.analyzer.types.GetString()))
-	}
 }
 
 func (c *catalog) addDataset(dataset string) {

@@ -53,6 +53,7 @@ var features = []gsql.LanguageFeature{
 	gsql.LanguageFeatureFeatureAnnotationFramework,
 	gsql.LanguageFeatureFeatureCbrtFunctions,
 	gsql.LanguageFeatureFeatureCollationSupport,
+	gsql.LanguageFeatureFeatureConcatMixedTypes,
 	gsql.LanguageFeatureFeatureDateTimeConstructors,
 	gsql.LanguageFeatureFeatureEncryption,
 	gsql.LanguageFeatureFeatureExtendedDateTimeSignatures,

@@ -44,7 +44,6 @@ var broken = []struct{ sql, want string }{
 	{"SELECT work.to_amount(1, 2)", "No matching signature"},
 	{"SELECT SAFE.work.to_amount('1', 2)", "SAFE"},
 	{"SELECT @p1", "parameter"},
-	{"SELECT lowest", "Unrecognized name: lowest"},
 	{"UPDATE shop.sales SET units = 1", "WHERE"},
 	{"DELETE FROM shop.sales", "WHERE"},
 	{"DELETE FROM work.sales_typed WHERE TRUE", "is a view"},
@@ -69,7 +68,8 @@ var broken = []struct{ sql, want string }{
 	{"CREATE VIEW shop.j AS SELECT 1 AS _table_x", "reserved prefix"},
 	{"CREATE VIEW shop.k AS SELECT id FROM sales", "Table not found"},
 	{"CREATE VIEW shop.l AS SELECT path FROM staged", "no dataset"},
-	{"CREATE VIEW shop.m AS SELECT onceload_holder AS a", "variable"},
+	{"CREATE VIEW shop.m AS SELECT @onceload_holder AS a", "parameter"},
+	{"SELECT id FROM shop.sales AS id", "whole row"},
 	{"CREATE VIEW shop.n AS SELECT to_amount('1', 2) AS a", "Function not found"},
 	{"CREATE TEMP FUNCTION one() AS (1); CREATE FUNCTION shop.o() AS (one())", "no dataset"},
 	{"CREATE FUNCTION shop.p(a STRING) RETURNS INT64 AS (a)", "incompatible type"},
@@ -91,9 +91,6 @@ var broken = []struct{ sql, want string }{
 	{"IF (SELECT absent FROM staged) THEN SELECT 1; END IF", "Unrecognized name: absent"},
 	{"IF 1 THEN SELECT 1; END IF", "BOOL"},
 	{"BEGIN SELECT absent; END", "Unrecognized name: absent"},
-	{"BEGIN SELECT 1; DECLARE a INT64; END", "must come first"},
-	{"SET onceload_file = 1", "STRING"},
-	{"BEGIN TRANSACTION; CREATE TABLE shop.s (a INT64); COMMIT", "transaction"},
 }
 
 // One script holds them all, a line each, which also shows that a failure hides none after it.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	gsql "github.com/goccy/go-googlesql"
 )
@@ -21,12 +22,15 @@ type write interface {
 
 // checkTreeRules refuses what BigQuery does and the analyser does not, where that takes resolved names.
 func (c *checker) checkTreeRules(statement gsql.ResolvedStatementNode) error {
+	// A name that is both a column's and a table's means the whole row. Only raw's is ever meant.
+	for _, row := range findResolved[*gsql.ResolvedMakeStruct](statement, gsql.ResolvedNodeKindResolvedMakeStruct) {
+		if fields := typeName(must(row.Type())); !strings.HasPrefix(fields, "STRUCT<_fileid INT64, _row INT64") {
+			return fmt.Errorf("a name stands for a whole row, %.80s", fields)
+		}
+	}
 	switch s := statement.(type) {
 	case definition:
 		n := nameOf(must(s.NamePath()))
-		if c.inTransaction && !n.isTemporary() {
-			return fmt.Errorf("%s is permanent, so a transaction cannot create, alter or drop it", n)
-		}
 		switch statement.(type) {
 		case *gsql.ResolvedCreateViewStmt, *gsql.ResolvedCreateFunctionStmt:
 			if !n.isTemporary() {
@@ -56,9 +60,6 @@ func (c *checker) checkStoredBody(create gsql.ResolvedStatementNode) error {
 		if n := nameOf(must(must(call.Function()).FunctionNamePath())); n.isTemporary() && c.catalog.functions[n] != nil {
 			return fmt.Errorf("a view or function cannot call %s, which has no dataset", n)
 		}
-	}
-	if used := findResolved[*gsql.ResolvedConstant](create, gsql.ResolvedNodeKindResolvedConstant); len(used) > 0 {
-		return fmt.Errorf("a view or function cannot use the variable %s", must(must(used[0].Constant()).Name()))
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func PlayCase(t T, engine Engine, file string) *Project {
 	player := player{Project: NewProject(at, engine)}
 	// Parsing every dialect on every engine would double the time. Snowflake's is parsed beside PostgreSQL's.
 	if bytes.Contains(txtar.Format(archive), []byte(" sql/")) {
-		player.Write("onceload.yaml", "dialects: [duckdb, postgres, snowflake]\n")
+		player.Write("onceload.yaml", player.withDialect("dialects: [duckdb, postgres, snowflake]\n"))
 	} else if engine.Name == Postgres.Name {
 		player.Write("onceload.yaml", "dialects: [postgres, snowflake]\n")
 	}
@@ -84,9 +84,20 @@ func (p *player) section(name string, args []string, body string) {
 		for _, filter := range args {
 			body = p.filter(filter, body)
 		}
+		if name == "onceload.yaml" {
+			body = p.withDialect(body)
+		}
 		p.Write(name, body)
 		p.specsChanged = p.specsChanged || strings.HasPrefix(name, "specs/")
 	}
+}
+
+// withDialect adds the engine's to settings that list only others.
+func (p *player) withDialect(settings string) string {
+	if strings.Contains(settings, p.Engine.Name) {
+		return settings
+	}
+	return strings.Replace(settings, "dialects: [", "dialects: ["+p.Engine.Name+", ", 1)
 }
 
 func (p *player) glob(pattern string) []string {

@@ -33,6 +33,27 @@ var (
 		p.DB = server + "/test_" + strings.ToLower(rand.Text())
 	}}
 
+	// Redshift has a database for each project, on a PostgreSQL server that has Redshift's functions.
+	Redshift = Engine{Name: "redshift", Attach: func(t T, p *Project) {
+		server, err := sharedRedshift()
+		Must(t, err)
+		url, drop, err := server.NewDatabase(t.Context())
+		Must(t, err)
+		t.Cleanup(func() { Must(t, drop()) })
+		p.DB = url
+	}}
+
+	// BigQuery has a dataset for each project, on the emulator that scripts/with-bigquery has started.
+	BigQuery = Engine{Name: "bigquery", Attach: func(t T, p *Project) {
+		server := os.Getenv("ONCELOAD_TEST_BIGQUERY")
+		if server == "" {
+			t.Fatalf("ONCELOAD_TEST_BIGQUERY is not set; run this under scripts/with-bigquery")
+		}
+		dataset := "test_" + strings.ToLower(rand.Text())
+		p.DB = "bigquery://test/" + dataset + "?endpoint=" + server
+		p.Write("onceload.yaml", p.Read("onceload.yaml")+"schema: "+dataset+"\nstaging_schema: "+dataset+"\n")
+	}}
+
 	// Engines are those that the cases and the property tests run on.
 	Engines = chosenEngines()
 )
@@ -41,8 +62,10 @@ func chosenEngines() []Engine {
 	if OnAccount || os.Getenv("ONCELOAD_TEST_ENGINE") == "standin" {
 		return []Engine{SnowflakeUploaded}
 	}
-	if os.Getenv("ONCELOAD_TEST_ENGINE") == Spark.Name {
-		return []Engine{Spark}
+	for _, engine := range []Engine{Spark, Redshift, BigQuery} {
+		if os.Getenv("ONCELOAD_TEST_ENGINE") == engine.Name {
+			return []Engine{engine}
+		}
 	}
 	return []Engine{DuckDB, Postgres}
 }
@@ -67,6 +90,14 @@ func SharedPostgres(t T) *testserver.Postgres {
 
 var sharedPostgres = sync.OnceValues(func() (*testserver.Postgres, error) {
 	server, err := testserver.StartPostgres()
+	if err == nil {
+		atExit(server.Close)
+	}
+	return server, err
+})
+
+var sharedRedshift = sync.OnceValues(func() (testserver.Redshift, error) {
+	server, err := testserver.StartRedshift()
 	if err == nil {
 		atExit(server.Close)
 	}

@@ -83,13 +83,17 @@ whole AS (
   FROM forms
   WHERE valid_rows > 0 OR counted_rows = 0
 ),
--- A snapshot that has not counted is held against the last one before it that counts.
+doubts AS (
+  SELECT nth, valid_rows, NOT has_counted AND largest >= 1000 AND (largest - valid_rows) * 100 > largest * 50 AS is_doubtful
+  FROM (SELECT *, MAX(valid_rows) OVER (ORDER BY nth) AS largest FROM whole) AS w
+),
+-- A snapshot that is too small for some earlier one is held against the last that counts.
 walk (nth, offered, kept) MAX RECURSION LEVEL 1000000 AS (
-  SELECT nth, valid_rows, valid_rows FROM whole WHERE has_counted OR nth = 1
+  SELECT nth, valid_rows AS offered, valid_rows AS kept FROM doubts WHERE NOT is_doubtful
   UNION ALL
   SELECT s.nth, s.valid_rows, CASE WHEN walk.kept >= 1000 AND (walk.kept - s.valid_rows) * 100 > walk.kept * 50 THEN walk.kept ELSE s.valid_rows END
   FROM walk
-  JOIN whole AS s ON s.nth = walk.nth + 1 AND NOT s.has_counted
+  JOIN doubts AS s ON s.nth = walk.nth + 1 AND s.is_doubtful
 ),
 tried AS (
   SELECT f.*, COALESCE(walk.kept = walk.offered, FALSE) AS passes, walk.kept, walk.offered

@@ -233,8 +233,13 @@ USING (
   ) AS r ON r._file_id = f._file_id
 ) AS s
   ON t._file_id = s._file_id
-WHEN MATCHED THEN UPDATE SET _rows = s._rows
-WHEN NOT MATCHED THEN INSERT (_file_id, _rows, _skipped) VALUES (s._file_id, s._rows, s.skipped);
+WHEN MATCHED THEN UPDATE SET
+  _rows = s._rows
+WHEN NOT MATCHED THEN INSERT (
+  _file_id, _rows, _skipped
+) VALUES (
+  s._file_id, s._rows, s.skipped
+);
 
 UPDATE onceload_files AS t
 SET rejected_count = s.rejected, skipped_count = s.skipped

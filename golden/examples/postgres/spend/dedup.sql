@@ -61,7 +61,7 @@ WITH RECURSIVE files AS (
 revisions AS (
   SELECT
     *,
-    DENSE_RANK() OVER (ORDER BY onceload_path_part(path, '^(.*/)[^/]*$', 1) NULLS FIRST) AS snapshot,
+    DENSE_RANK() OVER (ORDER BY onceload_path_part(path, '^(.*/)[^/]*$', 1) NULLS FIRST) AS folder,
     revision = MAX(revision) OVER (PARTITION BY path) AS is_newest,
     revision = MAX(CASE WHEN old_counted_rows IS NOT NULL THEN revision END) OVER (PARTITION BY path) AS last_counted
   FROM files
@@ -69,24 +69,24 @@ revisions AS (
 -- A folder stands as it last counted. If it has newer parts, it is also offered with those.
 members AS (
   SELECT
-    file_id, path, status, is_gone, valid_rows, snapshot,
-    2 * snapshot + form.newer AS turn,
+    file_id, path, status, is_gone, valid_rows, folder,
+    2 * folder + form.newer AS turn,
     CASE WHEN form.newer = 0 THEN old_counted_rows END AS old_counted_rows
   FROM (
-    SELECT *, COUNT(CASE WHEN is_newest AND old_counted_rows IS NULL THEN 1 END) OVER (PARTITION BY snapshot) AS new_parts FROM revisions
+    SELECT *, COUNT(CASE WHEN is_newest AND old_counted_rows IS NULL THEN 1 END) OVER (PARTITION BY folder) AS new_parts FROM revisions
   ) AS r
   CROSS JOIN (SELECT 0 AS newer UNION ALL SELECT 1) AS form
   WHERE CASE WHEN form.newer = 0 THEN last_counted ELSE is_newest AND new_parts > 0 END
 ),
 forms AS (
   SELECT
-    snapshot,
+    folder,
     turn,
     MAX(old_counted_rows) AS counted_rows,
     SUM(valid_rows) AS valid_rows,
     MIN(CASE WHEN status = 'failed' OR is_gone THEN path END) AS failed_part
   FROM members
-  GROUP BY snapshot, turn
+  GROUP BY folder, turn
 ),
 whole AS (
   SELECT turn, valid_rows, counted_rows IS NOT NULL AS has_counted, ROW_NUMBER() OVER (ORDER BY turn) AS nth
@@ -117,20 +117,27 @@ totals AS (
   SELECT
     whole.nth,
     whole.has_counted,
-    COUNT(CASE WHEN NOT whole.has_counted THEN 1 END) OVER (ORDER BY whole.nth) = 0 AS all_counted,
     SUM(COALESCE(SUM(growth.gain), 0)) OVER (ORDER BY whole.nth) AS valid_rows,
+    COALESCE(SUM(growth.gain), 0) AS gain,
     COALESCE(SUM(growth.least_gain), 0) AS least_growth
   FROM whole
   LEFT JOIN growth ON growth.nth = whole.nth
   GROUP BY whole.nth, whole.has_counted
 ),
--- A snapshot that has not counted is held against the size of the whole table before it.
+doubts AS (
+  SELECT
+    *,
+    COUNT(CASE WHEN NOT has_counted AND (valid_rows - gain) >= 1000 AND ((valid_rows - gain) - valid_rows) * 100 > (valid_rows - gain) * 50 THEN 1 END)
+      OVER (ORDER BY nth) > 0 AS is_doubtful
+  FROM totals
+),
+-- From the first snapshot that is refused, each is held against the size of the whole table before it.
 walk (nth, offered, kept) AS (
-  SELECT nth, valid_rows, valid_rows FROM totals WHERE all_counted OR nth = 1
+  SELECT nth, valid_rows AS offered, valid_rows AS kept FROM doubts WHERE NOT is_doubtful
   UNION ALL
   SELECT s.nth, GREATEST(s.valid_rows, walk.kept + s.least_growth), CASE WHEN NOT s.has_counted AND walk.kept >= 1000 AND (walk.kept - GREATEST(s.valid_rows, walk.kept + s.least_growth)) * 100 > walk.kept * 50 THEN walk.kept ELSE GREATEST(s.valid_rows, walk.kept + s.least_growth) END
   FROM walk
-  JOIN totals AS s ON s.nth = walk.nth + 1 AND NOT s.all_counted
+  JOIN doubts AS s ON s.nth = walk.nth + 1 AND s.is_doubtful
 ),
 tried AS (
   SELECT f.*, COALESCE(walk.kept = walk.offered, FALSE) AS passes, walk.kept, walk.offered
@@ -142,9 +149,9 @@ tried AS (
 outcomes AS (
   SELECT
     *,
-    MAX(turn) OVER (PARTITION BY snapshot) AS last_turn,
-    MAX(CASE WHEN passes THEN turn END) OVER (PARTITION BY snapshot) AS counting_turn,
-    FIRST_VALUE(valid_rows) OVER (PARTITION BY snapshot ORDER BY passes DESC, turn DESC) AS counting_rows
+    MAX(turn) OVER (PARTITION BY folder) AS last_turn,
+    MAX(CASE WHEN passes THEN turn END) OVER (PARTITION BY folder) AS counting_turn,
+    FIRST_VALUE(valid_rows) OVER (PARTITION BY folder ORDER BY passes DESC, turn DESC) AS counting_rows
   FROM tried
 ),
 sorted AS (
@@ -155,34 +162,34 @@ sorted AS (
     m.file_id IS NOT NULL AS is_part,
     COALESCE(r.old_counted_rows, CASE WHEN m.file_id IS NOT NULL THEN t.counting_rows END) AS counted
   FROM revisions AS r
-  LEFT JOIN outcomes AS t ON t.snapshot = r.snapshot AND t.turn = t.last_turn
+  LEFT JOIN outcomes AS t ON t.folder = r.folder AND t.turn = t.last_turn
   LEFT JOIN members AS m ON m.file_id = r.file_id AND m.turn = t.counting_turn
   LEFT JOIN slices AS s ON s._file_id = r.file_id
   WHERE r.status <> 'failed'
 ),
 layers AS (
-  SELECT *, is_part AND snapshot = top AS is_under, old_status = 'merged' AND NOT is_part AND NOT is_newest AND (_merged OR is_checked) AND snapshot > top AS is_over
+  SELECT *, is_part AND folder = last_folder AS is_under, old_status = 'merged' AND NOT is_part AND NOT is_newest AND (_merged OR is_checked) AND folder > last_folder AS is_over
   FROM (
-    SELECT *, MAX(CASE WHEN is_part AND partition_id IS NOT NULL THEN snapshot END) OVER (PARTITION BY partition_id) AS top FROM sorted
+    SELECT *, MAX(CASE WHEN is_part AND partition_id IS NOT NULL THEN folder END) OVER (PARTITION BY partition_id) AS last_folder FROM sorted
   ) AS topped
 ),
 -- A replaced part outlives its replacement if a file under it was purged. It then comes just before its folder.
 outliving AS (
-  SELECT *, COUNT(CASE WHEN is_over AND purged_under > 0 THEN 1 END) OVER (PARTITION BY file_id) > 0 AS outlives
-  FROM (SELECT *, COUNT(CASE WHEN is_under AND is_purged THEN 1 END) OVER (PARTITION BY partition_id) AS purged_under FROM layers) AS l
+  SELECT *, COUNT(CASE WHEN is_over AND folder >= first_purged THEN 1 END) OVER (PARTITION BY file_id) > 0 AS outlives
+  FROM (SELECT *, MIN(CASE WHEN is_under AND is_purged THEN folder END) OVER (PARTITION BY partition_id) AS first_purged FROM layers) AS l
 ),
 parts AS (
   SELECT
     *,
-    DENSE_RANK() OVER (ORDER BY snapshot, CASE WHEN outlives THEN load_id END NULLS LAST) AS place,
-    COUNT(CASE WHEN is_under AND going_over > 0 THEN 1 END) OVER (PARTITION BY file_id) > 0 AS comes_back,
-    COUNT(CASE WHEN is_under AND changing_over > 0 THEN 1 END) OVER (PARTITION BY file_id) > 0 AS is_missed
+    DENSE_RANK() OVER (ORDER BY folder, CASE WHEN outlives THEN load_id END NULLS LAST) AS place,
+    COUNT(CASE WHEN is_under AND folder <= last_going THEN 1 END) OVER (PARTITION BY file_id) > 0 AS comes_back,
+    COUNT(CASE WHEN is_under AND folder <= last_changing THEN 1 END) OVER (PARTITION BY file_id) > 0 AS is_missed
   FROM (
     SELECT
       *,
-      COUNT(CASE WHEN is_over AND NOT outlives THEN 1 END) OVER (PARTITION BY partition_id) AS going_over,
-      COUNT(CASE WHEN is_over AND old_note IS DISTINCT FROM CASE WHEN outlives THEN 'replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that' END THEN 1 END)
-        OVER (PARTITION BY partition_id) AS changing_over
+      MAX(CASE WHEN is_over AND NOT outlives THEN folder END) OVER (PARTITION BY partition_id) AS last_going,
+      MAX(CASE WHEN is_over AND old_note IS DISTINCT FROM CASE WHEN outlives THEN 'replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that' END THEN folder END)
+        OVER (PARTITION BY partition_id) AS last_changing
     FROM outliving
   ) AS o
 ),

@@ -237,8 +237,13 @@ USING (
   ) AS r ON r._file_id = f._file_id
 ) AS s
   ON t._file_id = s._file_id
-WHEN MATCHED THEN UPDATE SET _rows = s._rows
-WHEN NOT MATCHED THEN INSERT (_file_id, _rows, _skipped) VALUES (s._file_id, s._rows, s.skipped);
+WHEN MATCHED THEN UPDATE SET
+  _rows = s._rows
+WHEN NOT MATCHED THEN INSERT (
+  _file_id, _rows, _skipped
+) VALUES (
+  s._file_id, s._rows, s.skipped
+);
 
 DELETE FROM staff_raw AS t
 USING onceload_found AS s

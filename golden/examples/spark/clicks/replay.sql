@@ -296,9 +296,10 @@ USING (
     WHERE EXISTS (SELECT 1 FROM onceload_clicks_gone AS g WHERE g._file = s._file AND g._load_id = s._load_id)
       OR NOT EXISTS (SELECT 1 FROM clicks AS t WHERE s._file = t._file AND s._load_id = t._load_id)
     UNION ALL
-    SELECT DISTINCT TRUE, t._file, t._row, t._load_id, NULL, NULL, NULL, NULL
+    SELECT TRUE, t._file, t._row, t._load_id, NULL, NULL, NULL, NULL
     FROM clicks AS t
     WHERE EXISTS (SELECT 1 FROM onceload_clicks_gone AS s WHERE s._file = t._file AND s._load_id = t._load_id)
+    GROUP BY 2, 3, 4
   ) AS s
   WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s

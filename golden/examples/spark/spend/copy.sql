@@ -6,7 +6,7 @@ SELECT 'spend', load_id, 'run', 'running', CURRENT_TIMESTAMP
 FROM (SELECT COALESCE(MAX(load_id), 0) + 1 AS load_id FROM onceload_loads WHERE table_name = 'spend') AS next_load
 WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
--- Here onceload run writes the rows of the new files as Parquet, and inserts those into spend_raw.
+-- Here onceload run adds the rows of the new files to spend_raw.
 -- A file that failed is tried afresh, and uses up no revision.
 INSERT INTO onceload_drafts (
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,
@@ -59,7 +59,7 @@ SELECT
     WHEN l.if_absent = 'always' THEN '; check the header, and source.delimiter and source.skip_rows'
     ELSE ', which ' || CASE WHEN e.path = h.path THEN 'its last revision' ELSE e.path END || ' had' || CASE
       WHEN h.is_new AND l.if_absent = 'fail'
-        THEN '; if it was renamed, add the new name to the column''s from; if it is gone, set on_missing_field: warn'
+        THEN '; if it was renamed, add the new name to the column\'s from; if it is gone, set on_missing_field: warn'
       ELSE ', so that column is NULL'
     END
   END AS problem

@@ -185,8 +185,13 @@ USING (
   WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)
 ) AS s
   ON t._file_id = s._file_id
-WHEN MATCHED THEN UPDATE SET _rows = s._rows
-WHEN NOT MATCHED THEN INSERT (_file_id, _rows, _skipped) VALUES (s._file_id, s._rows, s.skipped);
+WHEN MATCHED THEN UPDATE SET
+  _rows = s._rows
+WHEN NOT MATCHED THEN INSERT (
+  _file_id, _rows, _skipped
+) VALUES (
+  s._file_id, s._rows, s.skipped
+);
 
 MERGE INTO staff_raw AS t
 USING (

@@ -6,7 +6,7 @@ SELECT 'users', load_id, 'run', 'running', CURRENT_TIMESTAMP
 FROM (SELECT COALESCE(MAX(load_id), 0) + 1 AS load_id FROM onceload_loads WHERE table_name = 'users') AS next_load
 WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
--- Here onceload run writes the rows of the new files as Parquet, and inserts those into users_raw.
+-- Here onceload run adds the rows of the new files to users_raw.
 -- A file that failed is tried afresh, and uses up no revision.
 INSERT INTO onceload_drafts (
   table_name, file_id, path, revision, load_id, status, note, content_hash, size_bytes, fingerprint,

@@ -656,7 +656,7 @@ FROM (
     END
   END AS _reason
   FROM typed
-  CROSS JOIN (VALUES (0), (1)) AS places (_place)
+  CROSS JOIN (SELECT 0 AS _place UNION ALL SELECT 1) AS _places
   WHERE NOT _is_delete
 ) AS b
 WHERE _reason IS NOT NULL
@@ -664,4 +664,4 @@ WHERE _reason IS NOT NULL
   AND NOT EXISTS (SELECT 1 FROM onceload_draft_rejects AS q WHERE q.table_name = 'messy' AND q.file_id = b._file_id AND q._row = b._row);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', 'f49a1965725fa66b93b24ff6c3ca7ba1', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_messy.sql', '6fc8a620c69158c08047c42c6f4a11d5', CURRENT_TIMESTAMP;

@@ -471,7 +471,7 @@ RETURN onceload_fit(round(onceload_to_number(v), s), p, s);
 -- Such a number has no zone, and is exact only to the millisecond. Day 25569 is 1970-01-01.
 CREATE OR REPLACE FUNCTION onceload_from_excel_days(v TEXT) RETURNS TEXT LANGUAGE sql STABLE PARALLEL SAFE RETURN
   REPLACE(onceload_from_epoch(CAST(
-    ROUND((CAST(onceload_to_rounded(v, 20, 12) AS DECIMAL(20, 12)) - 25569) * 86400000, 0) AS TEXT
+    ROUND((CAST(onceload_to_rounded(v, 20, 12) AS NUMERIC(20, 12)) - 25569) * 86400000, 0) AS TEXT
   ), 1000), 'Z', '');
 
 -- p is year, month, day, hour, minute, second, fraction, am or pm, and offset.
@@ -500,7 +500,7 @@ RETURN (regexp_match(path, pattern))[n];
 -- 32 hex digits and a carry as a number, if that has at most 38 digits.
 CREATE OR REPLACE FUNCTION onceload_unsigned(v TEXT, carry BIGINT) RETURNS NUMERIC(38, 0) LANGUAGE sql STABLE PARALLEL SAFE RETURN
   CASE WHEN v COLLATE "C" < '4b3b4ca85a86c47a098a223fffffffff' OR v = '4b3b4ca85a86c47a098a223fffffffff' AND carry = 0 THEN
-    ((CAST(CAST(CAST('x00000000' || SUBSTR(v, 1, 8) AS BIT(64)) AS BIGINT) AS DECIMAL(38, 0)) * 4294967296
+    ((CAST(CAST(CAST('x00000000' || SUBSTR(v, 1, 8) AS BIT(64)) AS BIGINT) AS NUMERIC(38, 0)) * 4294967296
       + CAST(CAST('x00000000' || SUBSTR(v, 9, 8) AS BIT(64)) AS BIGINT)) * 4294967296
       + CAST(CAST('x00000000' || SUBSTR(v, 17, 8) AS BIT(64)) AS BIGINT)) * 4294967296
       + CAST(CAST('x00000000' || SUBSTR(v, 25, 8) AS BIT(64)) AS BIGINT) + carry
@@ -990,4 +990,4 @@ CALL onceload_identify_rows('messy', 'messy_raw', 'messy_rejects', 'messy_positi
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '1dc554a5586d2daced7c615211a7b54b', clock_timestamp();
+SELECT 1, 'V0001__create_messy.sql', 'e7413fa19267345189df05ac9d349ab4', clock_timestamp();

@@ -3,9 +3,11 @@ package bigquery
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,11 +15,11 @@ import (
 	bq "cloud.google.com/go/bigquery"
 )
 
-// variables are those that the generated SQL reads. BigQuery has no way to declare one only if it is missing.
-var variables = []string{"onceload_holder", "onceload_file", "onceload_older_than", "onceload_rereads"}
+// needsSession matches each statement that may keep state. A session costs two jobs, which a command that only looks can spare.
+var needsSession = regexp.MustCompile(`(?i)\b(TEMP|TEMPORARY|_SESSION)\b`)
 
-// needsSession matches each statement that may keep or read state. A session costs two jobs, which a command that only looks can spare.
-var needsSession = regexp.MustCompile(`(?i)\b(TEMP|TEMPORARY|_SESSION|DECLARE|BEGIN|` + strings.Join(variables, "|") + `)\b|@@`)
+// variable matches the parameters that stand for a script's variables.
+var variable = regexp.MustCompile(`@onceload_\w+`)
 
 // connector makes sessions for database/sql.
 type connector struct{ db *DB }
@@ -32,7 +34,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{db: c.db, client: client}, nil
+	return &session{db: c.db, client: client, variables: map[string]string{}}, nil
 }
 
 // session is a driver.Conn.
@@ -41,6 +43,16 @@ type session struct {
 	client *bq.Client
 	// id and location are empty until a statement has needed BigQuery's session.
 	id, location string
+	// variables holds each value by its parameter's name.
+	variables map[string]string
+}
+
+// SetVariable implements engine.Binder.
+func (*DB) SetVariable(conn *sql.Conn, name, value string) error {
+	return conn.Raw(func(s any) error {
+		s.(*session).variables["onceload_"+name] = value
+		return nil
+	})
 }
 
 func (*session) Prepare(string) (driver.Stmt, error) { return nil, errors.ErrUnsupported }
@@ -83,6 +95,9 @@ func (s *session) execute(ctx context.Context, statement string, args []driver.N
 			query.Parameters = append(query.Parameters, bq.QueryParameter{Name: name, Value: arg.Value})
 		}
 	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(variable.FindAllString(statement, -1)))) {
+		query.Parameters = append(query.Parameters, bq.QueryParameter{Name: name[1:], Value: s.variables[name[1:]]})
+	}
 	return s.run(ctx, query)
 }
 
@@ -101,7 +116,8 @@ func (s *session) run(ctx context.Context, query *bq.Query) (*bq.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at.dataset != "" {
+	// In onceload's own SQL, a name without a dataset is a temporary table.
+	if at.dataset != "" && ctx.Value(asText{}) != nil {
 		query.DefaultProjectID, query.DefaultDatasetID = s.db.address.project, at.dataset
 	}
 	send := func(ctx context.Context, id bq.JobIDConfig, labels map[string]string) (*bq.Job, error) {
@@ -112,7 +128,7 @@ func (s *session) run(ctx context.Context, query *bq.Query) (*bq.Job, error) {
 }
 
 func (s *session) start(ctx context.Context) error {
-	text, err := s.db.statements.Render("start_session", variables)
+	text, err := s.db.statements.Render("start_session", nil)
 	if err != nil {
 		return err
 	}

@@ -1,15 +1,12 @@
 package bigquery
 
 import (
+	"context"
 	"fmt"
-	"io/fs"
-	"regexp"
 	"slices"
 	"testing"
 
 	api "google.golang.org/api/bigquery/v2"
-
-	"github.com/onceload/onceload/templates"
 )
 
 func properties(job *api.Job) (text string) {
@@ -22,7 +19,7 @@ func properties(job *api.Job) (text string) {
 func TestASessionStartsWhenNeededAndEndsWithItsConnection(t *testing.T) {
 	m := &mock{}
 	_, conn := newMock(t, m)
-	for _, statement := range []string{"SELECT 1", "SET onceload_holder = 'me'", "SELECT 2"} {
+	for _, statement := range []string{"SELECT 1", "CREATE TEMP TABLE t (n INT64)", "SELECT 2"} {
 		execute(t, conn, statement)
 	}
 	if err := conn.Close(); err != nil {
@@ -34,8 +31,8 @@ func TestASessionStartsWhenNeededAndEndsWithItsConnection(t *testing.T) {
 	}
 	want := []string{
 		"europe-west2 time_zone=UTC SELECT 1",
-		"europe-west2 time_zone=UTC DECLARE onceload_holder, onceload_file, onceload_older_than, onceload_rereads STRING\n",
-		"europe-west2 time_zone=UTC session_id=session2 SET onceload_holder = 'me'",
+		"europe-west2 time_zone=UTC SELECT 1\n",
+		"europe-west2 time_zone=UTC session_id=session2 CREATE TEMP TABLE t (n INT64)",
 		"europe-west2 time_zone=UTC session_id=session2 SELECT 2",
 		"europe-west2 time_zone=UTC session_id=session2 CALL BQ.ABORT_SESSION()\n",
 	}
@@ -44,40 +41,38 @@ func TestASessionStartsWhenNeededAndEndsWithItsConnection(t *testing.T) {
 	}
 }
 
-func TestEveryVariableOfTheTemplatesIsDeclared(t *testing.T) {
-	files, _ := fs.Glob(templates.FS, "*/*.tmpl")
-	others := regexp.MustCompile(`^(duckdb|postgres|snowflake|spark|databricks)/`)
-	for _, file := range slices.DeleteFunc(files, others.MatchString) {
-		text, _ := templates.FS.ReadFile(file)
-		for _, use := range regexp.MustCompile(`"variable" "(\w+)"`).FindAllSubmatch(text, -1) {
-			if name := "onceload_" + string(use[1]); !slices.Contains(variables, name) {
-				t.Errorf("%s reads %s", file, name)
-			}
-		}
-	}
-}
-
-func TestTheDatasetIsTheDefaultOnceItExists(t *testing.T) {
+func TestTheDatasetIsTheDefaultOfAUsersQueryOnceItExists(t *testing.T) {
 	m := &mock{noDataset: true}
 	m.react = func(*api.Job) { m.noDataset = false }
 	_, conn := newMock(t, m)
-	execute(t, conn, "CREATE SCHEMA sales")
-	execute(t, conn, "SELECT 1")
-	jobs := m.accepted()
-	if before, after := jobs[0].Configuration.Query.DefaultDataset, jobs[1].Configuration.Query.DefaultDataset; before != nil || after.DatasetId != "sales" {
-		t.Errorf("got %v, then %v", before, after)
+	users := context.WithValue(t.Context(), asText{}, true)
+	for _, ctx := range []context.Context{users, users, t.Context()} {
+		if _, err := conn.ExecContext(ctx, "SELECT 1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var got []bool
+	for _, job := range m.accepted() {
+		dataset := job.Configuration.Query.DefaultDataset
+		got = append(got, dataset != nil && dataset.DatasetId == "sales")
+	}
+	if !slices.Equal(got, []bool{false, true, false}) {
+		t.Errorf("got %v", got)
 	}
 }
 
 func TestOnlyTheParametersThatAreUsedAreSent(t *testing.T) {
 	m := &mock{}
-	_, conn := newMock(t, m)
-	execute(t, conn, "SELECT @p1, @p3", 7, "unused", "it's")
+	db, conn := newMock(t, m)
+	if err := db.SetVariable(conn, "holder", "me"); err != nil {
+		t.Fatal(err)
+	}
+	execute(t, conn, "SELECT @p1, @p3, @onceload_holder, @onceload_file, @onceload_holder", 7, "unused", "it's")
 	var got []string
 	for _, p := range m.accepted()[0].Configuration.Query.QueryParameters {
 		got = append(got, fmt.Sprint(p.Name, " ", p.ParameterType.Type, " ", p.ParameterValue.Value))
 	}
-	if !slices.Equal(got, []string{"p1 INT64 7", "p3 STRING it's"}) {
+	if !slices.Equal(got, []string{"p1 INT64 7", "p3 STRING it's", "onceload_file STRING ", "onceload_holder STRING me"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -190,7 +190,7 @@ FROM (
     END
   END AS _reason
   FROM typed
-  CROSS JOIN (VALUES (0), (1)) AS places (_place)
+  CROSS JOIN (SELECT 0 AS _place UNION ALL SELECT 1) AS _places
   WHERE NOT _is_delete
 ) AS b
 WHERE _reason IS NOT NULL
