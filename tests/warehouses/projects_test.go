@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,17 +48,25 @@ func projects(t *testing.T, dialect string) map[string]project {
 	return compiled
 }
 
-func examples(t *testing.T, dialect string) project {
+// examples compiles the example specs, with some more columns in each table that is loaded.
+func examples(t *testing.T, dialect string, columns ...string) project {
 	t.Helper()
 	h := newHistory(dialect)
 	files, err := filepath.Glob("../../specs/*.yaml")
 	harness.Must(t, err)
 	for _, file := range append(files, "../../compiler/testdata/messy.yaml") {
-		h.specs["specs/"+filepath.Base(file)], err = os.ReadFile(file)
+		content, err := os.ReadFile(file)
 		harness.Must(t, err)
+		spec := string(content)
+		for _, name := range columns {
+			if !strings.Contains(spec, "derived_from:") && !regexp.MustCompile(`(name|table): `+name+`\b`).MatchString(spec) {
+				spec = strings.Replace(spec, "\ncolumns:\n", "\ncolumns:\n  - {name: "+name+", type: string}\n", 1)
+			}
+		}
+		h.specs["specs/"+filepath.Base(file)] = []byte(spec)
 	}
 	if h.generate(t); len(h.files) == 0 {
-		t.Fatalf("the examples do not compile for %s", dialect)
+		t.Fatalf("the examples do not compile for %s: %v", dialect, h.problems)
 	}
 	return h.files
 }
@@ -69,6 +78,7 @@ type history struct {
 	compiled []compiler.File
 	lock     []byte
 	files    project
+	problems []compiler.Diagnostic
 }
 
 func newHistory(dialect string) *history {
@@ -90,7 +100,7 @@ func (h *history) generate(t *testing.T) {
 	h.compiled = in.Specs
 	out, err := compiler.Compile(in)
 	harness.Must(t, err)
-	if len(out.Files) == 0 {
+	if h.problems = out.Diagnostics; len(out.Files) == 0 {
 		return
 	}
 	maps.DeleteFunc(h.files, func(name, _ string) bool { return !strings.HasPrefix(name, "migrations/V") })

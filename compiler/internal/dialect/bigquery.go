@@ -26,6 +26,7 @@ var bigQuery = &Dialect{
 	WideDecimals:  &WideDecimals{Type: "BIGNUMERIC", Digits: 29, Scale: 9},
 	SafeCast:      "CAST",
 	Words:         map[string]string{"_file_id": bigQueryFileID, "INTEGER": "INT64"},
+	Finish:        renameRows,
 	Obstacles:     bigQueryObstacles,
 	types: map[table.Kind]string{
 		table.String: "STRING", table.Integer: "INT64", table.Decimal: "NUMERIC", table.Float: "FLOAT64",
@@ -34,7 +35,7 @@ var bigQuery = &Dialect{
 		// JSON would round long numbers, and cannot be compared.
 		table.JSON: "STRING",
 	},
-	reserved: words(bigQueryWords),
+	reserved: words(bigQueryWords + " " + rowNames),
 	quote:    "`",
 	literal:  backslashLiteral,
 }
@@ -50,9 +51,6 @@ const bigQueryWords = `all and any array as asc assert_rows_modified at between 
 const bigQueryFileID = "_fileid"
 
 var bigQueryColumns = regexp.MustCompile(`^(_table_|_file_|_partition|_row_timestamp|__root__|_colidentifier|_change_(sequence_number|type|timestamp)|` + bigQueryFileID + `$)`)
-
-// rowNames are the templates' names for rows whose columns they name bare. BigQuery would take such a column for the whole row.
-var rowNames = words(``)
 
 // bigQueryKeys keeps at most four columns, of the types that can be clustered.
 func bigQueryKeys(_, wanted []table.StoredColumn) []table.StoredColumn {
@@ -82,7 +80,7 @@ func bigQueryObstacles(settings table.Settings, t *table.Table) (found []Obstacl
 		switch {
 		case c.Type.Kind == table.Float && t.Derived == nil && (slices.Contains(t.Key, c.Name) || slices.Contains(t.PartitionBy, c.Name) || t.SnapshotAt == c.Name):
 			found = append(found, Obstacle{c.At, "BigQuery cannot rank rows within each value of a float", "make it a decimal"})
-		case rowNames[c.Name] || slices.Contains([]string{t.Name, t.Schema, settings.StagingSchema}, c.Name):
+		case slices.Contains([]string{t.Name, t.Schema, settings.StagingSchema}, c.Name):
 			found = append(found, Obstacle{c.At, fmt.Sprintf("BigQuery would mistake the column %s for a table or a dataset of that name in the SQL", c.Name),
 				"give the column another name, and read this one with from"})
 		}

@@ -21,6 +21,8 @@ type Dialect struct {
 	Commits plan.Commits
 	// JoinsInWrites means that DELETE takes USING and UPDATE takes FROM. Otherwise both are spelled as MERGE.
 	JoinsInWrites bool
+	// MergesAtOnce means that one MERGE can delete, update and insert, and is cheaper than a statement for each.
+	MergesAtOnce bool
 	// HashesLists means that IN (SELECT ...) is hashed once, where a join may hash the far larger side.
 	HashesLists bool
 	// Procedures hold the bookkeeping once, where other engines have it in each script.
@@ -82,6 +84,8 @@ type Dialect struct {
 	NumberedArguments bool
 	// Words respells some words of the shared templates.
 	Words map[string]string
+	// Finish rewrites each whole statement, if it is set.
+	Finish func(sql string) string
 	// Obstacles lists what the engine lacks for a table, if it has limits of its own.
 	Obstacles func(table.Settings, *table.Table) []Obstacle
 

@@ -40,7 +40,11 @@ func New(d *dialect.Dialect, project table.Project) (*Renderer, error) {
 	var err error
 	r.set, err = layout.ParseIn(d.Words, functions, "shared/*.tmpl", "ledger/*.tmpl", "patterns/*.tmpl", "scripts/*.tmpl", "migration/*.tmpl",
 		path.Join(d.Base, "*.tmpl"), d.Name+"/*.tmpl")
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	r.set.Finish = d.Finish
+	return r, nil
 }
 
 func (r *Renderer) spellings() template.FuncMap {

@@ -32,7 +32,11 @@ var lastSemicolon = regexp.MustCompile(`;(\n|\{\{(?:end|else)\b)`)
 var controlLine = regexp.MustCompile(`(?m)^[ \t]*(\{\{(?:-? ?(?:if|else|end|range|with|define)\b|\$\w+ :?=)(?:[^}\n]|\}[^}\n])*\}\}|\{\{/\*(?s:.*?)\*/\}\})\n`)
 
 // Set is a set of templates that can include each other.
-type Set struct{ root *template.Template }
+type Set struct {
+	root *template.Template
+	// Finish, if set, rewrites each whole statement.
+	Finish func(sql string) string
+}
 
 // Parse reads the templates that match the patterns. A later definition replaces an earlier one.
 func Parse(functions template.FuncMap, patterns ...string) (*Set, error) {
@@ -41,7 +45,7 @@ func Parse(functions template.FuncMap, patterns ...string) (*Set, error) {
 
 // ParseIn is Parse for a dialect that has its own spelling of some words.
 func ParseIn(words map[string]string, functions template.FuncMap, patterns ...string) (*Set, error) {
-	s := &Set{template.New("").Option("missingkey=error")}
+	s := &Set{root: template.New("").Option("missingkey=error")}
 	s.root.Funcs(functions).Funcs(template.FuncMap{
 		"include": s.Include,
 		"nested":  s.nested,

@@ -46,6 +46,9 @@ func (s *Set) Statements(name string, data any) ([]Statement, error) {
 			piece = strings.TrimPrefix(piece, "\n")
 		}
 		statement := newStatement(strings.TrimRight(piece, " \n"))
+		if s.Finish != nil {
+			statement.SQL = s.Finish(statement.SQL)
+		}
 		if i == len(pieces)-1 {
 			if statement = (Statement{Lead: statement.Lead + statement.SQL + "\n"}); statement.Lead == "\n" {
 				break

@@ -110,7 +110,6 @@ func (r *Runner) send(ctx context.Context, s *database.Session, t *manifest.Tabl
 
 // refuseLongRow quarantines a row that the engine cannot store, with its start for a record. It would otherwise fail every load of its table.
 func refuseLongRow(texts [][]byte, mostBytes int) {
-	const kept = 1000
 	size := 0
 	for _, text := range texts {
 		size += len(text)
@@ -118,6 +117,7 @@ func refuseLongRow(texts [][]byte, mostBytes int) {
 	if size <= mostBytes {
 		return
 	}
+	kept := min(1000, mostBytes/2/len(texts))
 	var start []byte
 	for _, text := range texts {
 		start = append(append(start, text[:min(len(text), kept)]...), ' ')

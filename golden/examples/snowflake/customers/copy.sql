@@ -48,14 +48,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'customers';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'customers' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'customers' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- This session has the table to itself, so a load that is still running has died.
 UPDATE onceload_loads SET status = 'failed', error = 'interrupted'
@@ -94,23 +93,35 @@ FROM (
 LEFT JOIN onceload_known AS f ON f.table_name = 'customers' AND f.path = i.path
 WHERE i.untraced > 0 OR (f.path IS NULL AND NOT COALESCE(STARTSWITH(i.path, 'customers/'), FALSE));
 
--- What COPY and the pipe last said of each file.
+-- What COPY and the pipe last said of each file. The reference promises only a relative path, which may start at the stage
+-- or at the folder that COPY was given. The location settles that if it is an address, and not the stage's name.
 INSERT INTO onceload_customers_reported (path, line_count, reported_at, error, content_key)
 SELECT path, row_count, last_load_time, error, IFF(error IS NULL, 'empty', 'refused, ' || file_size || ' bytes')
 FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY path ORDER BY last_load_time DESC) AS age
   FROM (
     SELECT
-      onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@onceload_landing)) AS path,
+      CASE
+        WHEN has_address AND STARTSWITH(by_address, 'customers/') THEN by_address
+        WHEN STARTSWITH(by_name, 'customers/') THEN by_name
+        ELSE 'customers/' || by_name
+      END AS path,
       row_count,
       file_size,
       last_load_time,
       CASE WHEN LOWER(status) <> 'loaded' OR error_count > 0 THEN
         'COPY refused it at line ' || COALESCE(first_error_line_number, 0) || ': ' || COALESCE(first_error_message, status)
       END AS error
-    FROM TABLE(information_schema.copy_history(
-      TABLE_NAME => 'onceload_customers_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
-    ))
+    FROM (
+      SELECT
+        *,
+        REGEXP_LIKE(stage_location, '[a-z0-9]+://.*|(.*/)?stages/[0-9a-f-]{36}(/.*)?') AND NOT CONTAINS(file_name, '://') AS has_address,
+        onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@onceload_landing)) AS by_address,
+        onceload_staged_path(file_name, GET_STAGE_LOCATION(@onceload_landing)) AS by_name
+      FROM TABLE(information_schema.copy_history(
+        TABLE_NAME => 'onceload_customers_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
+      ))
+    ) AS named
     WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
   ) AS history
 ) AS ranked

@@ -36,7 +36,7 @@ type upload struct {
 // mostRowBytes leaves a little of a VARCHAR's 16,777,216 characters for the text that the checksum is taken of.
 const mostRowBytes = 16_000_000
 
-// MostRowBytes implements engine.Uploader.
+// MostRowBytes implements engine.Limited.
 func (*DB) MostRowBytes() int { return mostRowBytes }
 
 // Ready implements engine.Uploader.
