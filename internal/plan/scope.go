@@ -7,6 +7,8 @@ type Scope int
 const (
 	// Clean is a run in which no file fails or is tried again, and no row is bad.
 	Clean Scope = iota
+	// Reuse is such a run on work tables that it has not just made, and so must empty.
+	Reuse
 	// Faults is any run on new files.
 	Faults
 	// Repairs is a load that may read again or withdraw a file that has loaded.
@@ -14,7 +16,7 @@ const (
 )
 
 // scopeNames is how templates and the manifest name them.
-var scopeNames = [...]string{Clean: "", Faults: "faults", Repairs: "repairs"}
+var scopeNames = [...]string{Clean: "", Reuse: "reuse", Faults: "faults", Repairs: "repairs"}
 
 func (s Scope) String() string { return scopeNames[s] }
 

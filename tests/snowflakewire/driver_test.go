@@ -57,12 +57,12 @@ func TestALoadAndWhatItCosts(t *testing.T) {
 	time.Sleep(settling)
 	p.Call("run", "a", "--lock-timeout", "90s")
 	logins, statements := s.traffic()
-	atMost(t, "a small upsert", 74, statements)
+	atMost(t, "a small upsert", 30, statements)
 	if logins != 1 || !strings.Contains(statements[0], "LOCK_TIMEOUT = 90\n") {
 		t.Errorf("it logs in %d times, and starts with:\n%s", logins, statements[0])
 	}
-	if upload := slices.IndexFunc(statements, starting("PUT")); upload < 0 || !starting("BEGIN")(statements[upload+1]) {
-		t.Errorf("the upload, statement %d, does not come just before the transaction", upload)
+	if upload := slices.IndexFunc(statements, starting("PUT")); upload < 0 || upload > slices.IndexFunc(statements, starting("BEGIN")) {
+		t.Errorf("the upload, statement %d, does not come before the transaction", upload)
 	}
 
 	p.CheckIdle()
@@ -71,6 +71,49 @@ func TestALoadAndWhatItCosts(t *testing.T) {
 	if diff := harness.Diff([]harness.Row{{"1", `it's "x",\`}, {"2", harness.Null}, {"3", "語"}}, p.Rows("A", "ID", "NOTE")); diff != "" {
 		t.Error(diff)
 	}
+}
+
+// Scripts and tasks take no lease, so they can come between a run's look at the ledger and its transaction.
+func TestWhatHappensDuringAnUpload(t *testing.T) {
+	t.Parallel()
+	p, s := newProject(t)
+	p.Write("specs/a.yaml", fmt.Sprintf(spec, "a"))
+	p.Write("landing/a/1.csv", "id,at,note\n1,2025-01-01,first\n")
+	p.Call("generate")
+	p.Call("run")
+	notes := func(want ...harness.Row) {
+		t.Helper()
+		if diff := harness.Diff(want, p.Rows("A", "ID", "NOTE")); diff != "" {
+			t.Fatal(diff)
+		}
+	}
+
+	// The run must keep the purged version that it overwrites, or the unload could not bring that back.
+	s.duringUpload("SET older_than = '0';" + p.Read("sql/snowflake/a/purge.sql"))
+	p.Write("landing/a/2.csv", "id,at,note\n1,2025-01-02,second\n")
+	p.Call("run")
+	p.Call("unload", "a", "--files", "a/2.csv")
+	notes(harness.Row{"1", "first"})
+
+	s.duringUpload(p.Read("sql/snowflake/a/replay.sql"))
+	p.Write("landing/a/3.csv", "id,at,note\n2,2025-01-03,third\n")
+	if counts := p.Summary(p.Call("run", "--json"))["a"]; counts.Rows != 1 || counts.Inserted != 1 {
+		t.Errorf("after a replay, got %+v", counts)
+	}
+	notes(harness.Row{"1", "first"}, harness.Row{"2", "third"})
+
+	s.duringUpload("SET file = 'a/3.csv';" + p.Read("sql/snowflake/a/unload.sql"))
+	p.Write("landing/a/4.csv", "id,at,note\n3,2025-01-04,fourth\n")
+	p.MustSay(p.Exits(1, "run"), "a/3.csv is being unloaded")
+	p.MustSay(p.Call("query", "SELECT error FROM onceload_loads WHERE status = 'failed'"), "a/3.csv is being unloaded")
+	p.Call("replay", "a")
+	p.Call("run")
+	notes(harness.Row{"1", "first"}, harness.Row{"3", "fourth"})
+
+	s.duringUpload("INSERT INTO onceload_migrations SELECT 2, 'V0002__later.sql', 'later', CURRENT_TIMESTAMP")
+	p.Write("landing/a/5.csv", "id,at,note\n4,2025-01-05,fifth\n")
+	p.MustSay(p.Exits(1, "run"), "migrated during this run")
+	notes(harness.Row{"1", "first"}, harness.Row{"3", "fourth"})
 }
 
 func TestARowThatIsTooLongIsQuarantined(t *testing.T) {

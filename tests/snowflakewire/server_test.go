@@ -31,6 +31,8 @@ type server struct {
 	// logins and statements are those since the last call of traffic.
 	logins     int
 	statements []string
+	// intruder is a script that another session runs at the next upload.
+	intruder string
 	// answers has the results of the statements that the stand-in lacks, by a part of their text. Each starts with the columns' names.
 	answers map[string][][]string
 }
@@ -96,6 +98,12 @@ type request struct {
 	}
 }
 
+func (s *server) duringUpload(script string) {
+	s.Lock()
+	defer s.Unlock()
+	s.intruder = script
+}
+
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.Lock()
 	defer s.Unlock()
@@ -139,6 +147,12 @@ func (s *server) execute(ctx context.Context, conn *sql.Conn, query request) (da
 	}
 	// The driver itself copies the file to the stage, and COPY reads only what it finds there.
 	if m := put.FindStringSubmatch(text); m != nil {
+		if script := s.intruder; script != "" {
+			s.intruder = ""
+			if _, err := s.db.ExecContext(ctx, script); err != nil {
+				return data{}, err
+			}
+		}
 		folder := filepath.Join(s.stage, m[2])
 		return data{Command: "UPLOAD", Sources: []string{m[1]}, Packed: "gzip", StageInfo: &stageInfo{"LOCAL_FS", folder}}, os.MkdirAll(folder, 0o700)
 	}

@@ -20,6 +20,8 @@ type Dialect struct {
 	Commits plan.Commits
 	// JoinsInWrites means that DELETE takes USING and UPDATE takes FROM. Otherwise both are spelled as MERGE.
 	JoinsInWrites bool
+	// MergesAtOnce means that one MERGE can delete, update and insert, and is cheaper than a statement for each.
+	MergesAtOnce bool
 	// HashesLists means that IN (SELECT ...) is hashed once, where a join may hash the far larger side.
 	HashesLists bool
 	// Procedures hold the bookkeeping once, where other engines have it in each script.

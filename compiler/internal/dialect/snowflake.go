@@ -15,6 +15,7 @@ var snowflake = &Dialect{
 	Clusters:        true,
 	Commits:         plan.Data,
 	JoinsInWrites:   true,
+	MergesAtOnce:    true,
 	Repeatables:     true,
 	Stage:           &Stage{Encoding: copyEncoding, Obstacle: copyObstacle, Time: "TIMESTAMP_LTZ"},
 	CopiesGrants:    true,

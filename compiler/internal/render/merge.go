@@ -25,7 +25,7 @@ func (p *pipeline) mergeScript() *script {
 	default:
 		s.add(plan.Decide, "compare_files", p.files())
 	}
-	s.keep(plan.Count, "count_load", p.books)
+	p.countLoad(s)
 
 	s.add(forClients, "apply", nil)
 	if p.KeepsDisplaced {
@@ -55,6 +55,25 @@ func (p *pipeline) mergeScript() *script {
 	s.add(forClients, "commit", nil)
 	s.keep(forClients, "report_failure", p.books)
 	return s
+}
+
+// talliesInPlace spares a work table that takes two statements to make and fill, where its query is cheap.
+func (p *pipeline) talliesInPlace() bool {
+	return p.r.dialect.Commits == plan.Data && p.Keyed() && !p.SoftDeletes && !p.KeepsTimeline() && len(p.partition) == 0
+}
+
+func (p *pipeline) mergeWork() Works {
+	return slices.DeleteFunc(p.model.mergeWork(), func(w Work) bool { return w.Name == p.books.Tally.Name && p.talliesInPlace() })
+}
+
+func (p *pipeline) countLoad(s *script) {
+	books := p.books
+	if p.talliesInPlace() {
+		var err error
+		books.Tally.Name, err = p.r.subquery("count_actions", p.books)
+		s.err = errors.Join(s.err, err)
+	}
+	s.keep(plan.Count, "count_load", books)
 }
 
 func (p *pipeline) weighFiles(s *script) {
@@ -93,7 +112,7 @@ func (p *pipeline) decideKeys(s *script) {
 	case p.SoftDeletes:
 		s.add(plan.Decide, "find_flips", p.flipping())
 		s.add(plan.Decide, "tally_flips", p.flipping())
-	case p.books.Tally.Derived:
+	case p.books.Tally.Derived, p.talliesInPlace():
 	case len(p.partition) > 0 || p.KeepsDisplaced:
 		s.add(plan.Decide, "tally_keys", p.books)
 	default:

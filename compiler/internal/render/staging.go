@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
@@ -26,8 +27,14 @@ type Staging struct {
 	Arrived, Reported, Names, Records Work
 }
 
-// Work lists the work tables.
-func (s *Staging) Work() []Work { return []Work{s.Arrived, s.Reported, s.Names, s.Records} }
+// Work lists the work tables. A load from the stage has the widest scope, and no other uses them.
+func (s *Staging) Work() []Work {
+	work := []Work{s.Arrived, s.Reported, s.Names, s.Records}
+	for i := range work {
+		work[i].Scope = plan.Repairs
+	}
+	return work
+}
 
 // Selection is the files of one glob.
 type Selection struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan"
 )
 
 // This file declares every work table. The query that fills one gives these columns, in this order.
@@ -24,6 +25,8 @@ type Work struct {
 	Frozen bool
 	// Joined tables are worth statistics.
 	Joined bool
+	// Scope is the narrowest load that uses it.
+	Scope plan.Scope
 }
 
 // WorkColumn is a quoted name and a spelled type.
@@ -133,6 +136,7 @@ func (r *Renderer) stageTables() Stage {
 		Expired: r.scratch("expired", r.integers("file_id"), r.paths("path"), r.integers("load_id")),
 	}
 	stage.Listings.Frozen, stage.Expired.Frozen = true, true
+	stage.Needs.Scope, stage.Gaps.Scope, stage.Expired.Scope = plan.Faults, plan.Faults, plan.Repairs
 	return stage
 }
 

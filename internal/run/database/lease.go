@@ -78,9 +78,9 @@ func (s *Session) takeLease(ctx context.Context, stamp string) (string, error) {
 }
 
 // ResumeLease takes the lease if nobody has had it since its stamp was read, and reports whether all that was read with it still stands.
-// That holds only where every write needs the lease.
+// Where scripts write without the lease, a load must make sure of that under its lock.
 func (s *Session) ResumeLease(ctx context.Context, stamp string) (bool, error) {
-	if !s.Stepwise() || s.Holder() != "" {
+	if !s.CommitsOnDDL() || s.Holder() != "" {
 		return false, nil
 	}
 	holder, err := s.takeLease(ctx, stamp)

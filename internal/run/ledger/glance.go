@@ -33,7 +33,7 @@ func TakeGlance(ctx context.Context, s *database.Session, b *bundle.Bundle) Glan
 	err := s.Each(ctx, database.Named("glance").On(query), func(scan database.Scan) error {
 		var t Table
 		var open, tried bool
-		err := scan(&g.Stamp, &t.Name, &t.Landing, &t.Due, &open, &tried)
+		err := scan(&g.Stamp, &t.Name, &t.Landing, &t.Due, &t.LastLoad, &open, &tried)
 		if !open && (!tried || !marked[t.Name]) {
 			g.Settled[t.Name] = t
 		}

@@ -55,6 +55,8 @@ type Table struct {
 	Name    string
 	Landing string
 	Due     Due
+	// LastLoad is read only by a glance.
+	LastLoad int64
 }
 
 func scanTable(scan database.Scan, t *Table) error { return scan(&t.Name, &t.Landing, &t.Due) }

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/onceload/onceload/internal/plan"
@@ -84,7 +85,23 @@ func (g *group) conclude(ctx context.Context, s *database.Session) error {
 	return nil
 }
 
+// run starts afresh, and trusts no glance, if another load has come before its own.
 func (g *group) run(ctx context.Context, s *database.Session) error {
+	for try := 1; ; try++ {
+		if err := g.try(ctx, s); !errors.Is(err, errOvertaken) || try == mostTries {
+			return err
+		}
+		g.see(ledger.Glance{})
+		for _, l := range g.tables {
+			l.summary.Failed = nil
+		}
+	}
+}
+
+func (g *group) try(ctx context.Context, s *database.Session) error {
+	if err := g.noteLastLoads(ctx, s); err != nil {
+		return err
+	}
 	if err := g.takeTables(ctx, s); err != nil {
 		return err
 	}
@@ -135,6 +152,8 @@ func (g *group) load(ctx context.Context, s *database.Session, round int, marker
 	work := func() error { return g.copyAndMerge(ctx, s, markers) }
 	switch {
 	case err != nil:
+	case s.Commits == plan.Data:
+		err = g.transact(ctx, s, work)
 	case !s.Stepwise():
 		err = s.Transaction(ctx, work)
 	default:
@@ -144,13 +163,14 @@ func (g *group) load(ctx context.Context, s *database.Session, round int, marker
 		}
 	}
 	for _, l := range g.tables {
-		if l.loadID == 0 {
-			continue
-		}
-		if err != nil {
-			g.recordFailure(ctx, s, l.table, l.loadID, err)
-		} else {
+		switch {
+		case l.loadID == 0:
+		case err == nil:
 			err = l.finish(ctx, s)
+		case l.opensInTurn(s):
+			l.recordUndone(ctx, s, err)
+		default:
+			g.recordFailure(ctx, s, l.table, l.loadID, err)
 		}
 	}
 	return err

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,6 +35,10 @@ type loader struct {
 	// loadID is the open load, or 0, and merged the one that has its counts. firstLoad is the first of this run.
 	loadID, merged, firstLoad int64
 	counts                    ledger.Counts
+	// lastLoad is the newest load that this run knows of, where scripts can add others.
+	lastLoad int64
+	// hasWork is set once the session has the work tables of any load, and nonePurged while the lock keeps every file retained.
+	hasWork, nonePurged bool
 	// scope is the open load's, and presumed is set if its check was put off.
 	scope    plan.Scope
 	presumed bool
@@ -46,7 +51,8 @@ type loader struct {
 
 // resume takes over from an earlier run. A load that this one finished for it counts as this one's.
 func (l *loader) resume(found settled) {
-	l.copied, l.firstLoad, l.eventful = found.copied, found.finished.ID, found.finished.ID != 0
+	l.copied, l.hasWork = found.copied, true
+	l.firstLoad, l.eventful = cmp.Or(l.firstLoad, found.finished.ID), l.eventful || found.finished.ID != 0
 	if found.finished.Kind == "run" && !l.trial {
 		l.summary.Add(found.finished.Counts)
 	}
@@ -73,8 +79,13 @@ func (l *loader) prepare(ctx context.Context, s *database.Session, window Window
 	if l.batches, l.seen = v.batches(l.table, mostBytes, l.trial), map[string]bool{}; l.trial && s.Stepwise() {
 		return l.refresh(ctx, s, l.table, v.comings())
 	}
-	if err := l.refresh(ctx, s, l.table, v.toRefresh(s)); err != nil {
-		return err
+	if touched := v.toRefresh(s); len(touched) > 0 {
+		if err := l.makeWork(ctx, s); err != nil {
+			return err
+		}
+		if err := l.refresh(ctx, s, l.table, touched); err != nil {
+			return err
+		}
 	}
 	for _, f := range v.mended {
 		if err := l.enter(ctx, s, l.table, plan.Forget, f.ID); err != nil {
@@ -97,9 +108,12 @@ func (l *loader) opening(s *database.Session) plan.Kind {
 }
 
 func (l *loader) open(ctx context.Context, s *database.Session) (err error) {
-	if l.loadID, err = l.openLoad(ctx, s, l.table, l.opening(s)); l.firstLoad == 0 {
-		l.firstLoad = l.loadID
+	if l.opensInTurn(s) {
+		l.loadID = l.lastLoad + 1
+	} else {
+		l.loadID, err = l.openLoad(ctx, s, l.table, l.opening(s))
 	}
+	l.firstLoad = cmp.Or(l.firstLoad, l.loadID)
 	return err
 }
 
@@ -114,7 +128,7 @@ func (l *loader) sendBatch(ctx context.Context, s *database.Session, batch []lan
 }
 
 func (l *loader) copy(ctx context.Context, s *database.Session) error {
-	if err := l.do(ctx, s, l.table, plan.Lock); err != nil {
+	if err := l.takeTurn(ctx, s); err != nil {
 		return err
 	}
 	if err := l.land(); err != nil {
@@ -173,6 +187,9 @@ func (l *loader) noteGap(scan database.Scan) error {
 	return nil
 }
 
+// mayMerge reports whether mergeIfDue can find anything to do.
+func (l *loader) mayMerge() bool { return l.loadID != 0 || l.copied || l.table.Has("_plan") }
+
 // mergeIfDue merges if files were copied, or if files loaded earlier have work left.
 func (l *loader) mergeIfDue(ctx context.Context, s *database.Session) error {
 	if l.loadID == 0 {
@@ -204,7 +221,8 @@ func (l *loader) merge(ctx context.Context, s *database.Session) error {
 	if err == nil {
 		err = l.lookCloser(ctx, s, load)
 	}
-	l.merged, l.counts, l.copied, l.eventful = load.ID, load.Counts, false, l.eventful || l.scope != plan.Clean
+	l.merged, l.lastLoad, l.counts = load.ID, load.ID, load.Counts
+	l.copied, l.eventful = false, l.eventful || l.scope != plan.Clean
 	switch {
 	case err != nil || l.trial && s.Stepwise():
 		return err
@@ -212,7 +230,7 @@ func (l *loader) merge(ctx context.Context, s *database.Session) error {
 		return l.giveUpTrial(ctx, s, l.table, l.firstLoad)
 	}
 	// A task can purge at any time before the transaction, since it takes no lease.
-	return l.carryOut(ctx, s, l.table, l.scope, s.Commits == plan.Data || l.anyPurged())
+	return l.carryOut(ctx, s, l.table, l.scope, !l.nonePurged && (s.Commits == plan.Data || l.anyPurged()))
 }
 
 func (l *loader) askPlan(ctx context.Context, s *database.Session, query string, row func(database.Scan) error) error {
@@ -274,8 +292,8 @@ func (l *loader) sumUp() {
 }
 
 func (l *loader) finish(ctx context.Context, s *database.Session) error {
-	// Without a transaction, Publish has recorded the true time.
-	if l.sumUp(); l.trial || s.Stepwise() {
+	// On a warehouse each statement reads the clock afresh, so Publish has recorded the true time.
+	if l.sumUp(); l.trial || s.CommitsOnDDL() {
 		return nil
 	}
 	return l.enter(context.WithoutCancel(ctx), s, l.table, plan.Finish, l.merged)

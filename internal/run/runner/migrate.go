@@ -84,6 +84,8 @@ func (r *Runner) catchUp(ctx context.Context, s *database.Session) error {
 	}
 }
 
+var errMigrated = errors.New("the database was migrated during this run; update your checkout and run again")
+
 // join gives a further session its own share of the project's lock, since the first may be cut off while it idles.
 func (r *Runner) join(ctx context.Context, s *database.Session) error {
 	if err := s.Lock(ctx, database.Loading); err != nil || s.Stepwise() {
@@ -92,7 +94,7 @@ func (r *Runner) join(ctx context.Context, s *database.Session) error {
 	var applied int
 	err := s.One(ctx, database.Named("count_migrations"), &applied)
 	if err == nil && applied != len(r.Bundle.Dialect.Migrations) {
-		return errors.New("the database was migrated during this run; update your checkout and run again")
+		return errMigrated
 	}
 	return err
 }

@@ -49,10 +49,10 @@ func (l *loader) presumes(s *database.Session) bool {
 	switch {
 	case !l.Bundle.HasPlan() || l.table.Has("_plan") || l.table.Has("_erased") || l.copied:
 		return false
-	case s.Stepwise():
+	case s.CommitsOnDDL():
 		return l.scope == plan.Clean && len(l.table.Key) > 0
 	}
-	return s.Commits == plan.Everything
+	return true
 }
 
 // check finds the new files' bad rows, or puts that off.
@@ -70,9 +70,9 @@ func (l *loader) decide(ctx context.Context, s *database.Session) (load ledger.L
 	accounted := true
 	switch {
 	case err != nil || !l.presumed:
-	case s.Stepwise():
-		// Until the files are checked, bad rows count as skipped too.
-		if load, err = l.count(ctx, s, l.table, plan.Clean); err != nil || load.Skipped == 0 {
+	case s.CommitsOnDDL():
+		// Until the files are checked, bad rows count as skipped too. Older SQL leaves the load running until they are.
+		if load, err = l.count(ctx, s, l.table, plan.Clean); err != nil || load.Skipped == 0 && load.Status != "running" {
 			return load, err
 		}
 		accounted = false

@@ -67,6 +67,9 @@ type Runner struct {
 	// migrated is set once migrations were asked for or applied. They may leave derived tables to be filled.
 	migrated bool
 
+	// justMade is the table whose work tables are new and empty. It is set only on an engine where tables load one at a time.
+	justMade *manifest.Table
+
 	planOnce sync.Once
 	plan     planner
 	planErr  error

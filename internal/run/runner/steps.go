@@ -43,6 +43,9 @@ func (r *Runner) do(ctx context.Context, s *database.Session, t *manifest.Table,
 
 // doIn leaves out the statements that a load of that scope does not need.
 func (r *Runner) doIn(ctx context.Context, s *database.Session, t *manifest.Table, scope plan.Scope, kinds ...plan.Kind) error {
+	if r.justMade != t {
+		scope = max(scope, plan.Reuse)
+	}
 	for _, kind := range kinds {
 		statements, err := r.step(t, kind)
 		if err != nil {

@@ -94,11 +94,6 @@ BEGIN
     _rows BIGINT,
     _action VARCHAR
   );
-  CREATE OR REPLACE TEMPORARY TABLE onceload_visits_tally (
-    _action VARCHAR,
-    counted BIGINT,
-    beaten BIGINT
-  );
   CREATE OR REPLACE TEMPORARY TABLE onceload_stage_markers (
     marker VARCHAR,
     document VARCHAR
@@ -119,17 +114,14 @@ BEGIN
   -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
   UPDATE staging.onceload_tables SET due = due WHERE table_name = 'visits';
 
-  SELECT staging.onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM staging.onceload_steps WHERE changed AND done < total;
-
-  SELECT staging.onceload_fail(MIN(
-    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-  ))
-  FROM staging.onceload_tables
-  WHERE table_name = 'visits' AND views_wanted <> COALESCE(views_made, 0);
-
-  -- A role that sees masked values would store them.
-  SELECT staging.onceload_fail(CASE WHEN NOT IS_ROLE_IN_SESSION('PII_READER') THEN 'this needs the role pii_reader' END);
+  SELECT staging.onceload_fail(COALESCE(
+    (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM staging.onceload_steps WHERE changed AND done < total),
+    CASE WHEN NOT IS_ROLE_IN_SESSION('PII_READER') THEN 'this needs the role pii_reader' END,
+    (SELECT MIN(
+      table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+      || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+    ) FROM staging.onceload_tables WHERE table_name = 'visits' AND views_wanted <> COALESCE(views_made, 0))
+  ));
 
   SELECT staging.onceload_fail(CASE WHEN MAX(version) IS DISTINCT FROM (SELECT MAX(version) FROM staging.onceload_migrations) THEN
     'the tables were migrated after this task was made; run its task.sql again'
@@ -609,13 +601,10 @@ BEGIN
       SELECT 1 FROM staging.visits_positions AS p JOIN onceload_visits_verdicts AS f ON f._file = p._file AND f._load_id = p._load_id
       WHERE p.id = t.id AND f._kept
     );
-  DELETE FROM onceload_visits_tally;
-  INSERT INTO onceload_visits_tally
-  SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action;
   UPDATE staging.onceload_loads AS t
   SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
     inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-    duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+    duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
   FROM (
     SELECT *
     FROM (SELECT MAX(load_id) AS load_id FROM staging.onceload_loads WHERE table_name = 'visits') AS l
@@ -646,7 +635,7 @@ BEGIN
         COALESCE(SUM(CASE WHEN _action IN ('unchanged', 'stored') THEN counted END), 0) AS unchanged,
         COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
         COALESCE(SUM(beaten), 0) AS duplicate
-      FROM onceload_visits_tally AS c
+      FROM (SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action) AS c
     ) AS c
   ) AS s
   WHERE t.table_name = 'visits' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -656,7 +645,7 @@ BEGIN
   END)
   FROM
     (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM staging.onceload_drafts WHERE table_name = 'visits' AND is_read) AS f,
-    (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_visits_tally AS c WHERE _action <> 'remove') AS c;
+    (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action) AS c WHERE _action <> 'remove') AS c;
   DELETE FROM staging.visits_rejects AS t
   USING (SELECT path, load_id FROM staging.onceload_drafts WHERE table_name = 'visits' AND is_checked AND old_status IS NOT NULL) AS s
   WHERE t._file = s.path AND t._load_id = s.load_id;
@@ -681,36 +670,41 @@ BEGIN
   ) AS s
   WHERE t._file_id = s.file_id;
   MERGE INTO analytics.visits AS t
-  USING (SELECT * FROM onceload_visits_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+  USING (
+    SELECT * FROM onceload_visits_changes AS c
+    WHERE _action IN ('insert', 'update', 'delete', 'remove')
+  ) AS s
     ON t.id = s.id
-  WHEN MATCHED AND s._action <> 'update' THEN DELETE
-  WHEN MATCHED THEN UPDATE SET
+  WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+  WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
     visited_on = s.visited_on,
     status = s.status,
-    _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-  INSERT INTO analytics.visits (
+    _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+  WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
     id,
     visited_on,
     status,
     _file, _row, _load_id, _loaded_at, _checksum
-  )
-  SELECT
-    id,
-    visited_on,
-    status,
-    _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-  FROM onceload_visits_changes AS s
-  WHERE _action = 'insert';
+  ) VALUES (
+    s.id,
+    s.visited_on,
+    s.status,
+    s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+  );
   DELETE FROM staging.visits_positions AS t
   USING onceload_visits_verdicts AS s
   WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
-  DELETE FROM staging.visits_positions AS t
-  USING onceload_visits_changes AS s
-  WHERE t.id = s.id AND s._action <> 'late';
-  INSERT INTO staging.visits_positions (id, _file, _row, _load_id, _is_delete)
-  SELECT id, _file, _row, _load_id, _is_delete
-  FROM onceload_visits_changes AS s
-  WHERE _action IN ('unchanged', 'delete');
+  MERGE INTO staging.visits_positions AS t
+  USING (
+    SELECT * FROM onceload_visits_changes AS c
+    WHERE _action <> 'late'
+  ) AS s
+    ON t.id = s.id
+  WHEN MATCHED AND s._action IN ('unchanged', 'delete') THEN UPDATE SET
+    id = s.id, _file = s._file, _row = s._row, _load_id = s._load_id, _is_delete = s._is_delete
+  WHEN MATCHED THEN DELETE
+  WHEN NOT MATCHED AND s._action IN ('unchanged', 'delete') THEN INSERT (id, _file, _row, _load_id, _is_delete)
+    VALUES (s.id, s._file, s._row, s._load_id, s._is_delete);
   MERGE INTO staging.onceload_files AS t
   USING (SELECT * FROM staging.onceload_drafts WHERE table_name = 'visits') AS s
     ON t.table_name = s.table_name AND t.path = s.path AND t.load_id = s.load_id

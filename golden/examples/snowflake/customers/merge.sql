@@ -40,11 +40,6 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_customers_changes (
   _rows BIGINT,
   _action VARCHAR
 );
-CREATE OR REPLACE TEMPORARY TABLE onceload_customers_tally (
-  _action VARCHAR,
-  counted BIGINT,
-  beaten BIGINT
-);
 CREATE OR REPLACE TEMPORARY TABLE onceload_customers_intervals (
   customer_id BIGINT,
   tier VARCHAR,
@@ -67,14 +62,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'customers';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'customers' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'customers' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- Markers can make files count when none was copied.
 INSERT INTO onceload_loads (table_name, load_id, kind, status, started_at)
@@ -189,10 +183,6 @@ FROM customers AS t
 WHERE EXISTS (SELECT 1 FROM onceload_customers_verdicts AS f WHERE f._lost OR f._read)
   AND NOT EXISTS (SELECT 1 FROM onceload_customers_verdicts AS f WHERE f._kept AND f._current)
   AND NOT EXISTS (SELECT 1 FROM onceload_customers_changes AS c WHERE c.customer_id = t.customer_id AND c._current);
-
-DELETE FROM onceload_customers_tally;
-INSERT INTO onceload_customers_tally
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_customers_changes AS c GROUP BY _action;
 
 -- Without its date, a snapshot would take its part of the history with it.
 SELECT onceload_fail(
@@ -330,7 +320,7 @@ WHERE i._file IS NULL
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'customers') AS l
@@ -361,7 +351,7 @@ FROM (
       COALESCE(SUM(CASE WHEN _action IN ('unchanged', 'stored') THEN counted END), 0) AS unchanged,
       COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
       COALESCE(SUM(beaten), 0) AS duplicate
-    FROM onceload_customers_tally AS c
+    FROM (SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_customers_changes AS c GROUP BY _action) AS c
   ) AS c
 ) AS s
 WHERE t.table_name = 'customers' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -373,7 +363,7 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
 END)
 FROM
   (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'customers' AND is_read) AS f,
-  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_customers_tally AS c WHERE _action <> 'remove') AS c;
+  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_customers_changes AS c GROUP BY _action) AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
 DELETE FROM customers_rejects AS t
@@ -415,30 +405,30 @@ FROM (
 CROSS JOIN (SELECT table_name AS _reader FROM onceload_tables WHERE table_name IN ('sold_items') AND due IS NULL) AS r;
 
 MERGE INTO customers AS t
-USING (SELECT * FROM onceload_customers_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_customers_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.customer_id = s.customer_id
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   tier = s.tier,
   dumped_on = s.dumped_on,
   customer_sk = s.customer_sk,
-  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO customers (
+  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   customer_id,
   tier,
   dumped_on,
   customer_sk,
   _file, _row, _load_id, _loaded_at, _checksum
-)
-SELECT
-  customer_id,
-  tier,
-  dumped_on,
-  customer_sk,
-  _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_customers_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s.customer_id,
+  s.tier,
+  s.dumped_on,
+  s.customer_sk,
+  s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- Only the intervals that differ are written.
 DELETE FROM customers_history AS t

@@ -34,14 +34,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'baskets';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'baskets' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'baskets' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- This session has the table to itself, so a load that is still running has died.
 UPDATE onceload_loads SET status = 'failed', error = 'interrupted'
@@ -160,31 +159,31 @@ WHERE t.table_name = 'daily_revenue' AND t.status = 'running';
 
 -- Apply.
 MERGE INTO daily_revenue AS t
-USING (SELECT * FROM onceload_daily_revenue_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_daily_revenue_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON COALESCE(t.day, CAST('1970-01-01' AS DATE)) = COALESCE(s.day, CAST('1970-01-01' AS DATE))
     AND (t.day IS NULL) = (s.day IS NULL) AND COALESCE(t.currency, '') = COALESCE(s.currency, '')
     AND (t.currency IS NULL) = (s.currency IS NULL)
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   orders = s.orders,
   revenue = s.revenue,
-  _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ);
-
-INSERT INTO daily_revenue (
+  _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   day,
   currency,
   orders,
   revenue,
   _loaded_at
-)
-SELECT
-  day,
-  currency,
-  orders,
-  revenue,
+) VALUES (
+  s.day,
+  s.currency,
+  s.orders,
+  s.revenue,
   CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
-FROM onceload_daily_revenue_changes AS s
-WHERE _action = 'insert';
+);
 
 DELETE FROM daily_revenue_rows AS t
 USING (SELECT DISTINCT * FROM onceload_daily_revenue_due AS d) AS s

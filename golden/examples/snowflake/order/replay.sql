@@ -31,11 +31,6 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_order_changes (
   _rows BIGINT,
   _action VARCHAR
 );
-CREATE OR REPLACE TEMPORARY TABLE onceload_order_tally (
-  _action VARCHAR,
-  counted BIGINT,
-  beaten BIGINT
-);
 CREATE OR REPLACE TEMPORARY TABLE onceload_bad (
   _file_id BIGINT,
   _row BIGINT,
@@ -47,14 +42,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'order';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'order' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'order' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- This session has the table to itself, so a load that is still running has died.
 UPDATE onceload_loads SET status = 'failed', error = 'interrupted'
@@ -245,19 +239,10 @@ WHERE EXISTS (SELECT 1 FROM onceload_order_verdicts AS f WHERE f._lost)
     WHERE p."SELECT" = t."SELECT" AND f._kept
   );
 
-DELETE FROM onceload_order_tally;
-INSERT INTO onceload_order_tally
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_order_changes AS c GROUP BY _action
-UNION ALL
-SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
-FROM order_displaced AS d
-JOIN onceload_known AS k ON k.table_name = 'order' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
-WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'order' AND kind = 'replay' AND status = 'copied') > 0;
-
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released + s.restored, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'order') AS l
@@ -289,7 +274,14 @@ FROM (
       COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
       COALESCE(SUM(CASE WHEN _action = 'restored' THEN -counted END), 0) AS restored,
       COALESCE(SUM(beaten), 0) AS duplicate
-    FROM onceload_order_tally AS c
+    FROM (
+      SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_order_changes AS c GROUP BY _action
+      UNION ALL
+      SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+      FROM order_displaced AS d
+      JOIN onceload_known AS k ON k.table_name = 'order' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+      WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'order' AND kind = 'replay' AND status = 'copied') > 0
+    ) AS c
   ) AS c
 ) AS s
 WHERE t.table_name = 'order' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -301,7 +293,14 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
 END)
 FROM
   (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'order' AND is_read) AS f,
-  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_order_tally AS c WHERE _action <> 'remove') AS c;
+  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (
+    SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_order_changes AS c GROUP BY _action
+    UNION ALL
+    SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+    FROM order_displaced AS d
+    JOIN onceload_known AS k ON k.table_name = 'order' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+    WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'order' AND kind = 'replay' AND status = 'copied') > 0
+  ) AS c WHERE _action <> 'remove') AS c;
 
 -- Raw no longer has the purged versions that this load overwrites, and an unload would need them.
 INSERT INTO order_displaced (
@@ -363,47 +362,50 @@ USING (
 WHERE t._file_id = s.file_id;
 
 MERGE INTO "ORDER" AS t
-USING (SELECT * FROM onceload_order_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_order_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t."SELECT" = s."SELECT"
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   "USER" = s."USER",
   "OFFSET" = s."OFFSET",
   at = s.at,
   at_text = s.at_text,
-  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO "ORDER" (
+  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   "SELECT",
   "USER",
   "OFFSET",
   at,
   at_text,
   _file, _row, _load_id, _loaded_at, _checksum
-)
-SELECT
-  "SELECT",
-  "USER",
-  "OFFSET",
-  at,
-  at_text,
-  _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_order_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s."SELECT",
+  s."USER",
+  s."OFFSET",
+  s.at,
+  s.at_text,
+  s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM order_positions AS t
 USING onceload_order_verdicts AS s
 WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
 
-DELETE FROM order_positions AS t
-USING onceload_order_changes AS s
-WHERE t."SELECT" = s."SELECT" AND s._action <> 'late';
-
-INSERT INTO order_positions ("SELECT", at, _file, _row, _load_id, _is_delete)
-SELECT "SELECT", at, _file, _row, _load_id, FALSE
-FROM onceload_order_changes AS s
-WHERE _action = 'unchanged';
+MERGE INTO order_positions AS t
+USING (
+  SELECT * FROM onceload_order_changes AS c
+  WHERE _action <> 'late'
+) AS s
+  ON t."SELECT" = s."SELECT"
+WHEN MATCHED AND s._action = 'unchanged' THEN UPDATE SET
+  "SELECT" = s."SELECT", at = s.at, _file = s._file, _row = s._row, _load_id = s._load_id
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action = 'unchanged' THEN INSERT ("SELECT", at, _file, _row, _load_id, _is_delete)
+  VALUES (s."SELECT", s.at, s._file, s._row, s._load_id, FALSE);
 
 MERGE INTO onceload_files AS t
 USING (SELECT * FROM onceload_drafts WHERE table_name = 'order') AS s

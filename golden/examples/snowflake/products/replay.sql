@@ -57,14 +57,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'products';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'products' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'products' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- This session has the table to itself, so a load that is still running has died.
 UPDATE onceload_loads SET status = 'failed', error = 'interrupted'
@@ -330,7 +329,7 @@ WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE tab
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released + s.restored, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'products') AS l
@@ -430,18 +429,20 @@ USING (
 WHERE t._file_id = s.file_id;
 
 MERGE INTO products AS t
-USING (SELECT * FROM onceload_products_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_products_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.id = s.id
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   name = s.name,
   price = s.price,
   tags = s.tags,
   changed_at = s.changed_at,
   lsn = s.lsn,
-  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO products (
+  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   id,
   name,
   price,
@@ -449,31 +450,32 @@ INSERT INTO products (
   changed_at,
   lsn,
   _deleted, _file, _row, _load_id, _loaded_at, _checksum
-)
-SELECT
-  id,
-  name,
-  price,
-  tags,
-  changed_at,
-  lsn,
-  _deleted, _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_products_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s.id,
+  s.name,
+  s.price,
+  s.tags,
+  s.changed_at,
+  s.lsn,
+  s._deleted, s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM products_positions AS t
 USING onceload_products_verdicts AS s
 WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
 
-DELETE FROM products_positions AS t
-USING onceload_products_changes AS s
-WHERE t.id = s.id AND t._is_delete = s._is_delete AND s._action <> 'late';
-
-INSERT INTO products_positions (id, lsn, _file, _row, _load_id, _is_delete)
-SELECT id, lsn, _file, _row, _load_id, _is_delete
-FROM onceload_products_changes AS s
-WHERE _action IN ('unchanged', 'delete');
+MERGE INTO products_positions AS t
+USING (
+  SELECT * FROM onceload_products_changes AS c
+  WHERE _action <> 'late'
+) AS s
+  ON t.id = s.id AND t._is_delete = s._is_delete
+WHEN MATCHED AND s._action IN ('unchanged', 'delete') THEN UPDATE SET
+  id = s.id, lsn = s.lsn, _file = s._file, _row = s._row, _load_id = s._load_id, _is_delete = s._is_delete
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action IN ('unchanged', 'delete') THEN INSERT (id, lsn, _file, _row, _load_id, _is_delete)
+  VALUES (s.id, s.lsn, s._file, s._row, s._load_id, s._is_delete);
 
 UPDATE products AS t
 SET _deleted = s._deleted, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)

@@ -31,11 +31,6 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_readings_changes (
   _rows BIGINT,
   _action VARCHAR
 );
-CREATE OR REPLACE TEMPORARY TABLE onceload_readings_tally (
-  _action VARCHAR,
-  counted BIGINT,
-  beaten BIGINT
-);
 CREATE OR REPLACE TEMPORARY TABLE onceload_bad (
   _file_id BIGINT,
   _row BIGINT,
@@ -47,14 +42,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'readings';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'readings' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'readings' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- This session has the table to itself, so a load that is still running has died.
 UPDATE onceload_loads SET status = 'failed', error = 'interrupted'
@@ -261,19 +255,10 @@ WHERE EXISTS (SELECT 1 FROM onceload_readings_verdicts AS f WHERE f._lost)
       AND (p.channel IS NULL) = (t.channel IS NULL) AND p.measured_at = t.measured_at AND f._kept
   );
 
-DELETE FROM onceload_readings_tally;
-INSERT INTO onceload_readings_tally
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_readings_changes AS c GROUP BY _action
-UNION ALL
-SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
-FROM readings_displaced AS d
-JOIN onceload_known AS k ON k.table_name = 'readings' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
-WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'readings' AND kind = 'replay' AND status = 'copied') > 0;
-
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released + s.restored, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'readings') AS l
@@ -305,7 +290,14 @@ FROM (
       COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
       COALESCE(SUM(CASE WHEN _action = 'restored' THEN -counted END), 0) AS restored,
       COALESCE(SUM(beaten), 0) AS duplicate
-    FROM onceload_readings_tally AS c
+    FROM (
+      SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_readings_changes AS c GROUP BY _action
+      UNION ALL
+      SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+      FROM readings_displaced AS d
+      JOIN onceload_known AS k ON k.table_name = 'readings' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+      WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'readings' AND kind = 'replay' AND status = 'copied') > 0
+    ) AS c
   ) AS c
 ) AS s
 WHERE t.table_name = 'readings' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -317,7 +309,14 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
 END)
 FROM
   (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'readings' AND is_read) AS f,
-  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_readings_tally AS c WHERE _action <> 'remove') AS c;
+  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (
+    SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_readings_changes AS c GROUP BY _action
+    UNION ALL
+    SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+    FROM readings_displaced AS d
+    JOIN onceload_known AS k ON k.table_name = 'readings' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+    WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'readings' AND kind = 'replay' AND status = 'copied') > 0
+  ) AS c WHERE _action <> 'remove') AS c;
 
 -- Raw no longer has the purged versions that this load overwrites, and an unload would need them.
 INSERT INTO readings_displaced (
@@ -381,46 +380,49 @@ USING (
 WHERE t._file_id = s.file_id;
 
 MERGE INTO readings AS t
-USING (SELECT * FROM onceload_readings_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_readings_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.site = s.site AND t.sensor = s.sensor AND COALESCE(t.channel, 0) = COALESCE(s.channel, 0)
     AND (t.channel IS NULL) = (s.channel IS NULL) AND t.measured_at = s.measured_at
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   celsius = s.celsius,
-  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO readings (
+  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   site,
   sensor,
   channel,
   measured_at,
   celsius,
   _file, _row, _load_id, _loaded_at, _checksum
-)
-SELECT
-  site,
-  sensor,
-  channel,
-  measured_at,
-  celsius,
-  _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_readings_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s.site,
+  s.sensor,
+  s.channel,
+  s.measured_at,
+  s.celsius,
+  s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM readings_positions AS t
 USING onceload_readings_verdicts AS s
 WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
 
-DELETE FROM readings_positions AS t
-USING onceload_readings_changes AS s
-WHERE t.site = s.site AND t.sensor = s.sensor AND COALESCE(t.channel, 0) = COALESCE(s.channel, 0)
-  AND (t.channel IS NULL) = (s.channel IS NULL) AND t.measured_at = s.measured_at AND s._action <> 'late';
-
-INSERT INTO readings_positions (site, sensor, channel, measured_at, _file, _row, _load_id, _is_delete)
-SELECT site, sensor, channel, measured_at, _file, _row, _load_id, FALSE
-FROM onceload_readings_changes AS s
-WHERE _action = 'unchanged';
+MERGE INTO readings_positions AS t
+USING (
+  SELECT * FROM onceload_readings_changes AS c
+  WHERE _action <> 'late'
+) AS s
+  ON t.site = s.site AND t.sensor = s.sensor AND COALESCE(t.channel, 0) = COALESCE(s.channel, 0)
+    AND (t.channel IS NULL) = (s.channel IS NULL) AND t.measured_at = s.measured_at
+WHEN MATCHED AND s._action = 'unchanged' THEN UPDATE SET
+  site = s.site, sensor = s.sensor, channel = s.channel, measured_at = s.measured_at, _file = s._file, _row = s._row, _load_id = s._load_id
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action = 'unchanged' THEN INSERT (site, sensor, channel, measured_at, _file, _row, _load_id, _is_delete)
+  VALUES (s.site, s.sensor, s.channel, s.measured_at, s._file, s._row, s._load_id, FALSE);
 
 MERGE INTO onceload_files AS t
 USING (SELECT * FROM onceload_drafts WHERE table_name = 'readings') AS s

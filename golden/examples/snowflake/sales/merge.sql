@@ -31,25 +31,19 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_sales_changes (
   _rows BIGINT,
   _action VARCHAR
 );
-CREATE OR REPLACE TEMPORARY TABLE onceload_sales_tally (
-  _action VARCHAR,
-  counted BIGINT,
-  beaten BIGINT
-);
 
 BEGIN TRANSACTION;
 
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'sales';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'sales' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'sales' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- Decide. Nothing but work tables and drafts is written until Apply.
 SELECT onceload_fail(MIN(problem))
@@ -137,19 +131,10 @@ WHERE EXISTS (SELECT 1 FROM onceload_sales_verdicts AS f WHERE f._lost)
     WHERE p.order_id = t.order_id AND f._kept
   );
 
-DELETE FROM onceload_sales_tally;
-INSERT INTO onceload_sales_tally
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_sales_changes AS c GROUP BY _action
-UNION ALL
-SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
-FROM sales_displaced AS d
-JOIN onceload_known AS k ON k.table_name = 'sales' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
-WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0;
-
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released + s.restored, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'sales') AS l
@@ -181,7 +166,14 @@ FROM (
       COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
       COALESCE(SUM(CASE WHEN _action = 'restored' THEN -counted END), 0) AS restored,
       COALESCE(SUM(beaten), 0) AS duplicate
-    FROM onceload_sales_tally AS c
+    FROM (
+      SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_sales_changes AS c GROUP BY _action
+      UNION ALL
+      SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+      FROM sales_displaced AS d
+      JOIN onceload_known AS k ON k.table_name = 'sales' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+      WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0
+    ) AS c
   ) AS c
 ) AS s
 WHERE t.table_name = 'sales' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -193,7 +185,14 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
 END)
 FROM
   (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'sales' AND is_read) AS f,
-  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_sales_tally AS c WHERE _action <> 'remove') AS c;
+  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (
+    SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_sales_changes AS c GROUP BY _action
+    UNION ALL
+    SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+    FROM sales_displaced AS d
+    JOIN onceload_known AS k ON k.table_name = 'sales' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+    WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'sales' AND kind = 'replay' AND status = 'copied') > 0
+  ) AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
 -- Raw no longer has the purged versions that this load overwrites, and an unload would need them.
@@ -254,44 +253,47 @@ USING (
 WHERE t._file_id = s.file_id;
 
 MERGE INTO sales AS t
-USING (SELECT * FROM onceload_sales_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_sales_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.order_id = s.order_id
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   order_ts = s.order_ts,
   status = s.status,
   amount = s.amount,
-  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO sales (
+  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   order_id,
   order_ts,
   status,
   amount,
   _file, _row, _load_id, _loaded_at, _checksum
-)
-SELECT
-  order_id,
-  order_ts,
-  status,
-  amount,
-  _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_sales_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s.order_id,
+  s.order_ts,
+  s.status,
+  s.amount,
+  s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM sales_positions AS t
 USING onceload_sales_verdicts AS s
 WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
 
-DELETE FROM sales_positions AS t
-USING onceload_sales_changes AS s
-WHERE t.order_id = s.order_id AND s._action <> 'late';
-
-INSERT INTO sales_positions (order_id, order_ts, _file, _row, _load_id, _is_delete)
-SELECT order_id, order_ts, _file, _row, _load_id, _is_delete
-FROM onceload_sales_changes AS s
-WHERE _action IN ('unchanged', 'delete');
+MERGE INTO sales_positions AS t
+USING (
+  SELECT * FROM onceload_sales_changes AS c
+  WHERE _action <> 'late'
+) AS s
+  ON t.order_id = s.order_id
+WHEN MATCHED AND s._action IN ('unchanged', 'delete') THEN UPDATE SET
+  order_id = s.order_id, order_ts = s.order_ts, _file = s._file, _row = s._row, _load_id = s._load_id, _is_delete = s._is_delete
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action IN ('unchanged', 'delete') THEN INSERT (order_id, order_ts, _file, _row, _load_id, _is_delete)
+  VALUES (s.order_id, s.order_ts, s._file, s._row, s._load_id, s._is_delete);
 
 -- Publish.
 MERGE INTO onceload_files AS t

@@ -25,26 +25,24 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'baskets';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'baskets' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'baskets' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'customers';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'customers' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'customers' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- This session has the table to itself, so a load that is still running has died.
 UPDATE onceload_loads SET status = 'failed', error = 'interrupted'
@@ -127,18 +125,20 @@ WHERE t.table_name = 'sold_items' AND t.status = 'running';
 
 -- Apply.
 MERGE INTO sold_items AS t
-USING (SELECT * FROM onceload_sold_items_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_sold_items_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.basket_id = s.basket_id AND t.line = s.line
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   placed_on = s.placed_on,
   sku = s.sku,
   price = s.price,
   customer_sk = s.customer_sk,
   tier = s.tier,
-  _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ);
-
-INSERT INTO sold_items (
+  _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   basket_id,
   line,
   placed_on,
@@ -147,18 +147,16 @@ INSERT INTO sold_items (
   customer_sk,
   tier,
   _loaded_at
-)
-SELECT
-  basket_id,
-  line,
-  placed_on,
-  sku,
-  price,
-  customer_sk,
-  tier,
+) VALUES (
+  s.basket_id,
+  s.line,
+  s.placed_on,
+  s.sku,
+  s.price,
+  s.customer_sk,
+  s.tier,
   CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
-FROM onceload_sold_items_changes AS s
-WHERE _action = 'insert';
+);
 
 -- Publish.
 DELETE FROM baskets_touched WHERE _reader = 'sold_items';

@@ -31,11 +31,6 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_users_changes (
   _rows BIGINT,
   _action VARCHAR
 );
-CREATE OR REPLACE TEMPORARY TABLE onceload_users_tally (
-  _action VARCHAR,
-  counted BIGINT,
-  beaten BIGINT
-);
 CREATE OR REPLACE TEMPORARY TABLE onceload_users_touched (
   id BIGINT
 );
@@ -76,14 +71,13 @@ BEGIN TRANSACTION;
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'users';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'users' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'users' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- Decide. Nothing but work tables and drafts is written until Apply.
 SELECT onceload_fail(MIN(problem))
@@ -179,15 +173,6 @@ UNION
 SELECT t.id FROM users_versions AS t JOIN onceload_users_verdicts AS f ON f._file = t._file AND f._load_id = t._load_id AND f._lost
 UNION
 SELECT id FROM users_history WHERE (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
-
-DELETE FROM onceload_users_tally;
-INSERT INTO onceload_users_tally
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_users_changes AS c GROUP BY _action
-UNION ALL
-SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
-FROM users_displaced AS d
-JOIN onceload_known AS k ON k.table_name = 'users' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
-WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
 
 -- The stored and new versions of the touched keys. Of those at one point in time, only the winner counts.
 DELETE FROM onceload_users_candidates;
@@ -299,7 +284,7 @@ WHERE i._file IS NULL
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released + s.restored, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'users') AS l
@@ -331,7 +316,14 @@ FROM (
       COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
       COALESCE(SUM(CASE WHEN _action = 'restored' THEN -counted END), 0) AS restored,
       COALESCE(SUM(beaten), 0) AS duplicate
-    FROM onceload_users_tally AS c
+    FROM (
+      SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_users_changes AS c GROUP BY _action
+      UNION ALL
+      SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+      FROM users_displaced AS d
+      JOIN onceload_known AS k ON k.table_name = 'users' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+      WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0
+    ) AS c
   ) AS c
 ) AS s
 WHERE t.table_name = 'users' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -343,7 +335,14 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
 END)
 FROM
   (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'users' AND is_read) AS f,
-  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_users_tally AS c WHERE _action <> 'remove') AS c;
+  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (
+    SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_users_changes AS c GROUP BY _action
+    UNION ALL
+    SELECT 'restored', -COUNT(*), 0 -- the displaced versions are in no file that is read
+    FROM users_displaced AS d
+    JOIN onceload_known AS k ON k.table_name = 'users' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
+    WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0
+  ) AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
 -- Raw no longer has the purged versions that this load overwrites, and an unload would need them.
@@ -417,47 +416,50 @@ USING (
 WHERE t._file_id = s.file_id;
 
 MERGE INTO users AS t
-USING (SELECT * FROM onceload_users_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_users_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.id = s.id
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   email = s.email,
   city = s.city,
   active = s.active,
   updated_at = s.updated_at,
-  src_file_name = s._file, _row = s._row, _load_id = s._load_id, etl_loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO users (
+  src_file_name = s._file, _row = s._row, _load_id = s._load_id, etl_loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   id,
   email,
   city,
   active,
   updated_at,
   src_file_name, _row, _load_id, etl_loaded_at, _checksum
-)
-SELECT
-  id,
-  email,
-  city,
-  active,
-  updated_at,
-  _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_users_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s.id,
+  s.email,
+  s.city,
+  s.active,
+  s.updated_at,
+  s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM users_positions AS t
 USING onceload_users_verdicts AS s
 WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
 
-DELETE FROM users_positions AS t
-USING onceload_users_changes AS s
-WHERE t.id = s.id AND s._action <> 'late';
-
-INSERT INTO users_positions (id, updated_at, _file, _row, _load_id, _is_delete)
-SELECT id, updated_at, _file, _row, _load_id, FALSE
-FROM onceload_users_changes AS s
-WHERE _action = 'unchanged';
+MERGE INTO users_positions AS t
+USING (
+  SELECT * FROM onceload_users_changes AS c
+  WHERE _action <> 'late'
+) AS s
+  ON t.id = s.id
+WHEN MATCHED AND s._action = 'unchanged' THEN UPDATE SET
+  id = s.id, updated_at = s.updated_at, _file = s._file, _row = s._row, _load_id = s._load_id
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action = 'unchanged' THEN INSERT (id, updated_at, _file, _row, _load_id, _is_delete)
+  VALUES (s.id, s.updated_at, s._file, s._row, s._load_id, FALSE);
 
 DELETE FROM users_versions AS t
 USING onceload_users_candidates AS s

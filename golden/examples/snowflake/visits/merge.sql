@@ -39,25 +39,19 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_visits_changes (
   _rows BIGINT,
   _action VARCHAR
 );
-CREATE OR REPLACE TEMPORARY TABLE onceload_visits_tally (
-  _action VARCHAR,
-  counted BIGINT,
-  beaten BIGINT
-);
 
 BEGIN TRANSACTION;
 
 -- An UPDATE holds its table's lock until the commit, so overlapping loads take turns.
 UPDATE onceload_tables SET due = due WHERE table_name = 'visits';
 
-SELECT onceload_fail('the migration ' || MIN(migration) || ' is not finished') FROM onceload_steps WHERE changed AND done < total;
-
-SELECT onceload_fail(MIN(
-  table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
-  || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
-))
-FROM onceload_tables
-WHERE table_name = 'visits' AND views_wanted <> COALESCE(views_made, 0);
+SELECT onceload_fail(COALESCE(
+  (SELECT 'the migration ' || MIN(migration) || ' is not finished' FROM onceload_steps WHERE changed AND done < total),
+  (SELECT MIN(
+    table_name || CASE WHEN due = 'rebuild' THEN ' was emptied for a rebuild, and' ELSE '' END
+    || ' has views that are out of date; apply migrations/repeatable/R__' || table_name || '.sql, or run onceload migrate'
+  ) FROM onceload_tables WHERE table_name = 'visits' AND views_wanted <> COALESCE(views_made, 0))
+));
 
 -- Markers can make files count when none was copied.
 INSERT INTO onceload_loads (table_name, load_id, kind, status, started_at)
@@ -188,14 +182,10 @@ WHERE EXISTS (SELECT 1 FROM onceload_visits_verdicts AS f WHERE f._lost)
     WHERE p.id = t.id AND f._kept
   );
 
-DELETE FROM onceload_visits_tally;
-INSERT INTO onceload_visits_tally
-SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action;
-
 UPDATE onceload_loads AS t
 SET file_count = s.file_count, row_count = s.row_count, released = s.released, rejected = s.rejected,
   inserted = s.inserted, updated = s.updated, deleted = s.deleted, removed = s.removed,
-  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held
+  duplicate = s.duplicate, late = s.late + s.unread, unchanged = s.unchanged, held = s.held, status = 'copied'
 FROM (
   SELECT *
   FROM (SELECT MAX(load_id) AS load_id FROM onceload_loads WHERE table_name = 'visits') AS l
@@ -226,7 +216,7 @@ FROM (
       COALESCE(SUM(CASE WHEN _action IN ('unchanged', 'stored') THEN counted END), 0) AS unchanged,
       COALESCE(SUM(CASE WHEN _action = 'late' THEN counted END), 0) AS late,
       COALESCE(SUM(beaten), 0) AS duplicate
-    FROM onceload_visits_tally AS c
+    FROM (SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action) AS c
   ) AS c
 ) AS s
 WHERE t.table_name = 'visits' AND t.status IN ('running', 'copied') AND t.load_id = s.load_id;
@@ -238,7 +228,7 @@ SELECT onceload_fail(CASE WHEN f.expected <> c.counted THEN
 END)
 FROM
   (SELECT COALESCE(SUM(row_count - rejected_count - COALESCE(skipped_count, 0)), 0) AS expected FROM onceload_drafts WHERE table_name = 'visits' AND is_read) AS f,
-  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM onceload_visits_tally AS c WHERE _action <> 'remove') AS c;
+  (SELECT COALESCE(SUM(counted + beaten), 0) AS counted FROM (SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_visits_changes AS c GROUP BY _action) AS c WHERE _action <> 'remove') AS c;
 
 -- Apply.
 DELETE FROM visits_rejects AS t
@@ -269,41 +259,44 @@ USING (
 WHERE t._file_id = s.file_id;
 
 MERGE INTO visits AS t
-USING (SELECT * FROM onceload_visits_changes AS c WHERE _action IN ('update', 'delete', 'remove')) AS s
+USING (
+  SELECT * FROM onceload_visits_changes AS c
+  WHERE _action IN ('insert', 'update', 'delete', 'remove')
+) AS s
   ON t.id = s.id
-WHEN MATCHED AND s._action <> 'update' THEN DELETE
-WHEN MATCHED THEN UPDATE SET
+WHEN MATCHED AND s._action IN ('delete', 'remove') THEN DELETE
+WHEN MATCHED AND s._action = 'update' THEN UPDATE SET
   visited_on = s.visited_on,
   status = s.status,
-  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum;
-
-INSERT INTO visits (
+  _file = s._file, _row = s._row, _load_id = s._load_id, _loaded_at = CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum = s._checksum
+WHEN NOT MATCHED AND s._action = 'insert' THEN INSERT (
   id,
   visited_on,
   status,
   _file, _row, _load_id, _loaded_at, _checksum
-)
-SELECT
-  id,
-  visited_on,
-  status,
-  _file, _row, _load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), _checksum
-FROM onceload_visits_changes AS s
-WHERE _action = 'insert';
+) VALUES (
+  s.id,
+  s.visited_on,
+  s.status,
+  s._file, s._row, s._load_id, CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ), s._checksum
+);
 
 -- A winner that left no row must still beat the older versions that arrive after it.
 DELETE FROM visits_positions AS t
 USING onceload_visits_verdicts AS s
 WHERE s._file = t._file AND s._load_id = t._load_id AND s._lost;
 
-DELETE FROM visits_positions AS t
-USING onceload_visits_changes AS s
-WHERE t.id = s.id AND s._action <> 'late';
-
-INSERT INTO visits_positions (id, _file, _row, _load_id, _is_delete)
-SELECT id, _file, _row, _load_id, _is_delete
-FROM onceload_visits_changes AS s
-WHERE _action IN ('unchanged', 'delete');
+MERGE INTO visits_positions AS t
+USING (
+  SELECT * FROM onceload_visits_changes AS c
+  WHERE _action <> 'late'
+) AS s
+  ON t.id = s.id
+WHEN MATCHED AND s._action IN ('unchanged', 'delete') THEN UPDATE SET
+  id = s.id, _file = s._file, _row = s._row, _load_id = s._load_id, _is_delete = s._is_delete
+WHEN MATCHED THEN DELETE
+WHEN NOT MATCHED AND s._action IN ('unchanged', 'delete') THEN INSERT (id, _file, _row, _load_id, _is_delete)
+  VALUES (s.id, s._file, s._row, s._load_id, s._is_delete);
 
 -- Publish.
 MERGE INTO onceload_files AS t
