@@ -14,10 +14,9 @@ test-snowflake-standin:
 	go test -count=1 -timeout 1h ./tests/snowflake -snowflake.all
 	ONCELOAD_TEST_ENGINE=standin ONCELOAD_TEST_BINARY=$(CURDIR)/bin/onceload-standin $(SNOWFLAKE_SUITE)
 
-check-snowflake-sql: .tools/snowflake/bin/python
-	command -v sqlfluff >/dev/null || { sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update && $$sudo apt-get install --yes sqlfluff; }
+check-snowflake-sql: .tools/snowflake/bin/python .tools/sqlfluff/bin/python
 	.tools/snowflake/bin/python tests/snowflake/parse.py sqlglot
-	/usr/bin/python3 tests/snowflake/parse.py sqlfluff
+	.tools/sqlfluff/bin/python tests/snowflake/parse.py sqlfluff
 
 .tools/snowflake/bin/python:
 	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/snowflake --override-channels --channel conda-forge \

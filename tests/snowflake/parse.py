@@ -5,6 +5,7 @@ those that sqlglot cannot judge. What neither reads is listed in UNCHECKED.
 """
 
 import collections
+import functools
 import logging
 import pathlib
 import re
@@ -13,6 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import sqlfluff.core
     import sqlglot
 
 GOLDEN = pathlib.Path(__file__).resolve().parents[2] / "golden"
@@ -26,15 +28,16 @@ SCRIPTING = re.compile(r"DECLARE|END|RAISE|RETURN |EXECUTE IMMEDIATE |\w+ := |SE
 # Statements with options, and others that sqlglot passes over or reads loosely.
 FOR_SQLFLUFF = re.compile(
     r"CREATE (OR REPLACE |OR ALTER )?(TEMPORARY )?(FILE FORMAT|PIPE|STREAM|TASK|TAG|MASKING|PROCEDURE)|COPY|CALL|USE"
-    r"|ALTER (SESSION|PIPE|TASK|MASKING|TAG)|ALTER TABLE .*( TAG |CLUSTER)|DROP (TASK|PIPE|STREAM)"
+    r"|ALTER (SESSION|PIPE|TASK|MASKING|TAG)|ALTER TABLE .*( TAG |CLUSTER)|DROP (TASK|PIPE|STREAM)|DECLARE|BEGIN\n"
 )
 
 # Syntax that neither parser reads. It is cut out, and the rest of its statement parsed.
 UNCHECKED: dict[str, str] = {
-    "options newer than sqlfluff 1.4": r"\s(MULTI_LINE|PARSE_HEADER|USE_LOGICAL_TYPE|USE_VECTORIZED_SCANNER|LOAD_UNCERTAIN_FILES) = \w+",
-    "the last two options of a Parquet format": r"(?<=BINARY_AS_TEXT = FALSE\n  TRIM_SPACE = FALSE)(\s+\w+ = \S+){2}",
-    "TEMPORARY or OR ALTER before FILE FORMAT": r"(TEMPORARY|OR ALTER) (?=FILE FORMAT)",
-    "tags and ALTER MASKING POLICY": r"\A(ALTER MASKING POLICY|(CREATE|ALTER) TAG|ALTER TABLE .* (UN)?SET TAG) .*",
+    "MULTI_LINE in a JSON format": r"(?<=TYPE = JSON\n  COMPRESSION = AUTO)\s+MULTI_LINE = \w+",
+    "NULL_IF in a Parquet format": r"(?<=BINARY_AS_TEXT = FALSE\n  TRIM_SPACE = FALSE)\s+NULL_IF = \(\)",
+    "TEMPORARY before FILE FORMAT": r"TEMPORARY (?=FILE FORMAT)",
+    "a schema and FORCE in ALTER TAG": r"(?<=SET MASKING POLICY )\w+\.| FORCE\Z",
+    "a variable without a default": r"\ADECLARE\s+\w+ \w+;\n",
 }
 
 # Words that Snowflake reserves and PostgreSQL does not, so that neither onceload's check nor the stand-in minds them.
@@ -80,17 +83,26 @@ def unfold(statement: str, unchecked: collections.Counter[str]) -> Iterator[str]
         elif body[2] == "FUNCTION":
             yield f"SELECT {body[3]}"
         else:
-            for inner in split(body[3]):
-                inner = BRANCH.sub("", inner)
-                if SCRIPTING.match(inner):
-                    unchecked["Snowflake Scripting's own statements"] += 1
-                else:
-                    yield inner
+            yield from unfold_block(body[3])
     elif statement.startswith("ALTER SESSION SET"):
         # sqlfluff takes one parameter at a time.
         yield from (f"ALTER SESSION SET {setting}" for setting in re.findall(r"\w+ = (?:'[^']*'|\w+)", statement))
     else:
         yield statement
+
+
+def unfold_block(body: str) -> Iterator[str]:
+    """Gives a block's plain statements, and then its outline, which is short enough for sqlfluff."""
+    outline = []
+    for statement in split(body):
+        inner = BRANCH.sub("", statement)
+        if SCRIPTING.match(inner):
+            outline.append(statement)
+        else:
+            yield inner
+            if inner != statement:
+                outline.append(statement.removesuffix(inner) + "SELECT 1")
+    yield ";\n".join(outline)
 
 
 def commits_early(statements: list[str]) -> str:
@@ -137,11 +149,15 @@ def unsupported_subquery(tree: "sqlglot.exp.Expression") -> str:
     return ""
 
 
-def with_sqlfluff(statement: str) -> str:
-    from sqlfluff.core import Linter
+@functools.cache
+def linter() -> "sqlfluff.core.Linter":
+    from sqlfluff.core import FluffConfig, Linter
 
-    violations = Linter(dialect="snowflake").parse_string(statement + ";\n").violations
-    return "; ".join(v.desc() for v in violations)
+    return Linter(config=FluffConfig(overrides={"dialect": "snowflake", "templater": "raw"}))
+
+
+def with_sqlfluff(statement: str) -> str:
+    return "; ".join(v.desc() for v in linter().parse_string(statement + ";\n").violations)
 
 
 # Each parser, and statements that it must refuse.
@@ -156,7 +172,7 @@ PARSERS: dict[str, tuple[Callable[[str], str], list[str]]] = {
             "SELECT a FROM (SELECT 1 AS a) AS following",
         ],
     ),
-    "sqlfluff": (with_sqlfluff, ["CREATE STREAM s ON TABLE t APPEND = TRUE"]),
+    "sqlfluff": (with_sqlfluff, ["CREATE STREAM s ON TABLE t APPEND = TRUE", "BEGIN\nIF (TRUE) THEN\nRETURN 1;\nEND"]),
 }
 
 
