@@ -1,6 +1,7 @@
 package snowflake
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -106,6 +107,37 @@ func TestThePipeAndTheTaskLoadOnlyWholeFiles(t *testing.T) {
 	wantRefusal(t, p, "run its task.sql again", "query", task)
 }
 
+// The stand-in's streams show their whole tables, so an empty one is one that would not wake the task.
+func TestAMarkerWakesTheTaskOfItsFeed(t *testing.T) {
+	t.Parallel()
+	p := harness.NewProject(t, staged)
+	p.Write("onceload.yaml", "dialects: [snowflake]\nsnowflake: {continuous: true}\n")
+	spec := strings.Replace(orders, "format: csv", "format: csv, markers: markers/*.json", 1)
+	p.Write("specs/orders.yaml", spec)
+	p.Write("specs/returns.yaml", strings.ReplaceAll(spec, "orders", "returns"))
+	p.Write("landing/returns/1.csv", "id,ts,amount\n1,2025-01-01,1.50\n")
+	p.Call("generate")
+	p.Call("migrate")
+	const task = "CALL onceload_orders_load();"
+	script := p.Read("sql/snowflake/orders/task.sql")
+	p.Call("query", "--", p.Read("sql/snowflake/orders/pipe.sql")+p.Read("sql/snowflake/returns/pipe.sql")+script+task+task)
+	var waking []string
+	for _, m := range regexp.MustCompile(`STREAM_HAS_DATA\('(\w+)'\)`).FindAllStringSubmatch(script, -1) {
+		waking = append(waking, "SELECT file_name FROM "+m[1])
+	}
+	p.Call("query", "CREATE VIEW waking AS "+strings.Join(waking, " UNION ALL "))
+	wantRows(t, p, "waking", "file_name")
+	wantRows(t, p, "returns", "id")
+
+	p.Write("landing/markers/1.json", `{"kind": "snapshot", "files": [{"table": "returns", "path": "returns/1.csv", "rows": 1}]}`)
+	p.Write("landing/returns/2.csv", "id,ts,amount\n")
+	p.Call("query", "ALTER PIPE onceload_orders_marker_logger REFRESH; ALTER PIPE onceload_returns_pipe REFRESH")
+	wantRows(t, p, "waking", "file_name", harness.Row{"some/landing/markers/1.json"}, harness.Row{"some/landing/returns/2.csv"})
+	p.Call("query", task+task)
+	wantRows(t, p, "returns", "id", harness.Row{"1"})
+	wantRows(t, p, "waking", "file_name")
+}
+
 func TestATaskPurgesWhatIsPastItsRetention(t *testing.T) {
 	t.Parallel()
 	p := newOrders(t, staged, "snowflake: {continuous: true}\ndefaults: {retention: 30d}\n")
@@ -113,8 +145,13 @@ func TestATaskPurgesWhatIsPastItsRetention(t *testing.T) {
 	const purge = "CALL onceload_orders_purge();"
 	p.Call("query", "--", p.Read("sql/snowflake/orders/task.sql")+purge)
 	wantRows(t, p, "orders_raw", "_row", harness.Row{"1"}, harness.Row{"2"})
-	p.Call("query", "UPDATE onceload_files SET loaded_at = onceload_seconds_ago(31 * 86400);"+purge)
+	wantRows(t, p, "onceload_orders_reminders", "due", harness.Row{"true"})
+
+	// With no reminder and no load, nothing wakes the task again.
+	const longAgo = " = onceload_seconds_ago(31 * 86400);"
+	p.Call("query", "UPDATE onceload_files SET loaded_at"+longAgo+"UPDATE onceload_loads SET finished_at"+longAgo+purge)
 	wantRows(t, p, "orders_raw", "_row")
+	wantRows(t, p, "onceload_orders_reminders", "due")
 	wantRows(t, p, "orders", "id", harness.Row{"1"}, harness.Row{"2"})
 }
 

@@ -1,6 +1,7 @@
 package snowflake
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -108,6 +109,49 @@ func TestAFileWithFewerRowsThanCopyCountedFails(t *testing.T) {
 	p.Call("query", "--", p.Read("sql/snowflake/orders/stage.sql")+"DELETE FROM onceload_orders_inbox WHERE line = 2")
 	wantRefusal(t, p, "COPY counted 3 rows, and the inbox has 2", "run")
 	wantRows(t, p, "orders", "id")
+}
+
+// The reference says little of how the copy history names a file.
+func TestARefusedFileIsFoundHoweverTheHistoryNamesIt(t *testing.T) {
+	t.Parallel()
+	p := newOrders(t, staged, "snowflake: {continuous: true}\n")
+	p.Call("migrate")
+	p.Call("query", "--", p.Read("sql/snowflake/orders/pipe.sql")+p.Read("sql/snowflake/orders/task.sql"))
+	var script string
+	want := []harness.Row{{"orders/1.csv", "merged"}}
+	for i, form := range [][2]string{
+		{"s3://bucket/some/landing/orders/", ""}, {"stages/0f8fad5b-d9cb-469f-a165-70867728950e/", "orders/"},
+		{"ONCELOAD_LANDING", "orders/"}, {"@DB.PUBLIC.ONCELOAD_LANDING", ""}, {"ONCELOAD_LANDING", "some/landing/orders/"},
+		{"s3://bucket/some/landing/orders/", "s3://bucket/some/landing/orders/"},
+	} {
+		name := fmt.Sprintf("broken%d.csv", i)
+		p.Write("landing/orders/"+name, "id,ts,amount\n3,2025-01-02,\"3\n")
+		script += fmt.Sprintf("UPDATE sf.loads SET stage_location = '%s', file_name = '%s%s' WHERE file_name = 'orders/%[3]s';", form[0], form[1], name)
+		want = append(want, harness.Row{"orders/" + name, "failed"})
+	}
+	p.Call("query", "ALTER PIPE onceload_orders_pipe REFRESH;"+script+"CALL onceload_orders_load()")
+	wantRows(t, p, "onceload_files", "path status", want...)
+}
+
+// COPY reads no column of bytes, so the way leads through an upload.
+func TestTheAdviceForBytesThatAreDeclaredLater(t *testing.T) {
+	t.Parallel()
+	p := harness.NewProject(t, staged)
+	const spec = "table: t\nsource: {path: '*.parquet'}\nbusiness_key: [id]\ncolumns:\n  - {name: id, type: integer}\n"
+	p.Write("specs/t.yaml", spec)
+	p.Write("landing/.keep", "")
+	p.Call("generate")
+	p.Call("query", "COPY (SELECT 1 AS id, TRY_TO_BINARY('4869', 'HEX') AS body) TO '"+p.Path("landing/1.parquet")+"'")
+	p.Call("run")
+	p.Write("specs/t.yaml", spec+"  - {name: body, type: binary}\n")
+	p.MustSay(p.Call("generate"), "replay t --reread")
+	wantRefusal(t, p, "run onceload run t --landing-moved and then onceload replay t --reread --skip-missing", "replay", "t", "--reread")
+
+	p.Call("run", "t", "--landing", "landing", "--landing-moved")
+	wantRefusal(t, p, "--skip-missing withdraws them", "replay", "t", "--landing", "landing", "--reread")
+	p.Call("replay", "t", "--landing", "landing", "--reread", "--skip-missing")
+	p.MustSay(p.Call("query", "SELECT HEX_ENCODE(body) FROM t"), "4869")
+	p.Verify()
 }
 
 func TestStatusDoesNotJudgeAStageThatItCannotList(t *testing.T) {

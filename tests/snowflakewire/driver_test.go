@@ -153,3 +153,19 @@ func TestStatusShowsThePipeAndTheTask(t *testing.T) {
 		p.MustSay(p.Exits(c.exit, "status", "--fail-on", "failed"), c.want)
 	}
 }
+
+func TestStatusShowsThePipeOfTheMarkers(t *testing.T) {
+	t.Parallel()
+	p, s := newProject(t)
+	p.Write("onceload.yaml", "dialects: [snowflake]\nlanding: '@stage'\nsnowflake: {continuous: true}\n")
+	p.Write("specs/a.yaml", strings.Replace(fmt.Sprintf(spec, "a"), `.csv"`, `.csv", markers: "markers/*.json"`, 1))
+	p.Call("generate")
+	p.Call("migrate")
+	s.Lock()
+	s.answers = map[string][][]string{
+		"SHOW PIPES": {{"name"}, {"ONCELOAD_A_PIPE"}, {"ONCELOAD_A_MARKER_LOGGER"}}, `A_PIPE"'`: {{"state", "waiting"}, {"RUNNING", "0"}},
+		`A_MARKER_LOGGER"'`: {{"state"}, {"PAUSED"}}, "SHOW TASKS": {{"name", "state"}, {"ONCELOAD_A_TASK", "started"}}, "task_history": {{"error"}},
+	}
+	s.Unlock()
+	p.MustSay(p.Exits(1, "status", "--fail-on", "failed"), "the pipe is PAUSED for markers")
+}

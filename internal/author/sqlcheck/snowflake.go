@@ -62,11 +62,11 @@ func init() {
 		newForm(`ALTER SESSION SET (.*)`, func(p []string) error { return sessionOptions.check(p[1]) }),
 		newForm(`CREATE OR (?:ALTER|REPLACE TEMPORARY) FILE FORMAT <name> TYPE = (\w+) (.*)`, func(p []string) error { return formatOptions[p[1]].check(p[2]) }),
 		newForm(`COPY INTO .*`, func(p []string) error { return parseCopy(p[0], bulkOptions) }),
-		newForm(`CREATE PIPE IF NOT EXISTS <name> (.*?) AS (COPY INTO .*)`, func(p []string) error {
+		newForm(`CREATE (?:PIPE IF NOT EXISTS|OR REPLACE PIPE) <name> (.*?) AS (COPY INTO .*)`, func(p []string) error {
 			return errors.Join(pipeOptions.check(p[1]), parseCopy(p[2], pipeCopyOptions))
 		}),
 		newForm(`CREATE OR REPLACE STREAM <name> ON TABLE <name> (.*)`, func(p []string) error { return streamOptions.check(p[1]) }),
-		newForm(`CREATE OR REPLACE TASK <name> (.*?)(?: WHEN SYSTEM\$STREAM_HAS_DATA\(<text>\))? AS (CALL .*)`, func(p []string) error {
+		newForm(`CREATE OR REPLACE TASK <name> (.*?)(?: (?:WHEN|OR) SYSTEM\$STREAM_HAS_DATA\(<text>\))+ AS (CALL .*)`, func(p []string) error {
 			return errors.Join(taskOptions.check(p[1]), parsePortable(p[2]))
 		}),
 		newForm(`(?:SET \w+ =|ALTER TABLE <name> CLUSTER BY|ALTER MASKING POLICY <name> SET BODY ->|`+
@@ -125,12 +125,21 @@ var (
 		"(:", "(",
 	)
 	renameToQualified = regexp.MustCompile(`^(ALTER (?:TABLE|VIEW) .* RENAME TO )\S+\.`)
+	inlineComment     = pattern(` COMMENT (?:= )?<text>`)
 	stageQuery        = pattern(`FROM <stage> \(FILE_FORMAT => <text>, PATTERN => <text>\)`)
 )
 
 func parsePortable(sql string) error {
-	sql = stageQuery().ReplaceAllString(portable.Replace(sql), "FROM stage")
+	sql = stageQuery().ReplaceAllString(portable.Replace(withoutComments(sql)), "FROM stage")
 	return parsePostgres(renameToQualified.ReplaceAllString(sql, "$1"))
+}
+
+// withoutComments takes those of a table and its columns out of its definition.
+func withoutComments(sql string) string {
+	if !strings.HasPrefix(sql, "CREATE TABLE") && !strings.HasPrefix(sql, "CREATE OR REPLACE TABLE") {
+		return sql
+	}
+	return inlineComment().ReplaceAllString(sql, "")
 }
 
 var call = regexp.MustCompile(`(\w+)\(`)

@@ -49,6 +49,7 @@ var (
 	})
 	taskOptions = taskSession.with(options{
 		"WAREHOUSE": values(`<name>`), "SCHEDULE": values(`'(?:\d+ (?:SECONDS|MINUTES|HOURS)|USING CRON(?: [\d*]+){5} UTC)'`),
+		"TARGET_COMPLETION_INTERVAL":               values(`'\d+ MINUTES'`),
 		"SUSPEND_TASK_AFTER_NUM_FAILURES":          values(`\d+`),
 		"USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE": values(`'(?:XSMALL|SMALL|MEDIUM|LARGE|X{1,2}LARGE)'`),
 	})

@@ -50,7 +50,7 @@ func TestSlipsInSnowflakesOwnStatementsAreCaught(t *testing.T) {
 		{"continuous/snowflake/sales/stage.sql", "PURGE = FALSE", "VALIDATION_MODE = RETURN_ERRORS", "SELECT"},
 		{"continuous/snowflake/sales/pipe.sql", "SKIP_FILE", "ABORT_STATEMENT", "cannot be"},
 		{"continuous/snowflake/sales/pipe.sql", "ON_ERROR = SKIP_FILE", "FORCE = TRUE", "not an option"},
-		{"continuous/snowflake/sales/task.sql", "1 MINUTES", "hourly", "cannot be"},
+		{"continuous/snowflake/sales/task.sql", "FAILURES = 10", "FAILURES = ten", "cannot be"},
 		{"continuous/snowflake/sales/task.sql", "WHEN MATCHED", "WHEN MATCHES", "of the block"},
 		{"continuous/snowflake/sales/task.sql", "APPEND_ONLY", "APPEND", "not an option"},
 		{first, "_row BIGINT NOT NULL,", "_row BIGINT NOT NULL", "syntax"},

@@ -25,8 +25,9 @@ func (r *Runner) rereadAll(ctx context.Context, s *database.Session, t *manifest
 	if err != nil {
 		return nil, err
 	}
-	missing = having(missing, func(f ledger.File) bool { return f.Purged })
 	replaced := replacedAmong(known)
+	lost = append(lost, r.outOfReach(t, missing, replaced)...)
+	missing = having(missing, func(f ledger.File) bool { return f.Purged })
 	givenUp, err := r.insist(missing, func(f ledger.File) bool { return f.Status == ledger.Merged && !replaced(f) })
 	if err != nil {
 		return nil, err

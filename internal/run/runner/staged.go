@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/onceload/onceload/internal/console"
 	"github.com/onceload/onceload/internal/input/landing"
 	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
@@ -95,6 +96,28 @@ func (l *loader) warnOfPurged(ctx context.Context, s *database.Session) error {
 	}
 	l.survey = &Survey{Known: known}
 	return l.readWanted(ctx, s)
+}
+
+// outOfReach says how to do without reading again the missing files that came from the stage, whose checksums only the engine knows.
+// It gives the retained ones that a later revision has replaced.
+func (r *Runner) outOfReach(t *manifest.Table, missing []ledger.File, replaced func(ledger.File) bool) []ledger.File {
+	if read, _ := r.step(t, plan.Read); len(read) == 0 { // a plan that cannot be read has failed before this
+		return nil
+	}
+	// Such a load records no size.
+	staged := having(missing, func(f ledger.File) bool { return f.Size == 0 && f.Rows > 0 })
+	old := having(staged, func(f ledger.File) bool { return replaced(f) && !f.Purged })
+	if unread := having(staged, func(f ledger.File) bool { return !replaced(f) }); len(unread) > 0 {
+		r.Report.Warn(fmt.Sprintf("%s: files that were loaded from the stage cannot be read again: %s; to load them anew, give their folder or URL "+
+			"as the landing place, and run onceload run %[1]s --landing-moved and then onceload replay %[1]s --reread --skip-missing", t.Name, console.Some(pathsOf(unread))))
+	} else if len(old) > 0 && !r.SkipMissing {
+		r.Report.Warn(fmt.Sprintf("%s: earlier revisions that were loaded from the stage cannot be read again: %s; --skip-missing withdraws them",
+			t.Name, console.Some(pathsOf(old))))
+	}
+	if r.Landing == manifest.StagePlace {
+		return nil
+	}
+	return old
 }
 
 func (l *loader) concludeStage(ctx context.Context, s *database.Session) error {

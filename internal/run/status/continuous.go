@@ -16,6 +16,7 @@ import (
 
 // Continuous is the state of a table's pipe and task. A task that fails undoes its own entry in the ledger, so only this shows it.
 type Continuous struct {
+	// Pipe is that of the markers, if only that one has stopped.
 	Pipe string `json:"pipe"`
 	// Task is empty for a table that the task of another in its feed loads.
 	Task      string `json:"task,omitempty"`
@@ -24,11 +25,11 @@ type Continuous struct {
 	Waiting int64 `json:"waiting_rows"`
 }
 
-const absent = "missing"
+const absent, running = "missing", "RUNNING"
 
 // Halted reports whether new files would not load by themselves.
 func (c *Continuous) Halted() bool {
-	return c != nil && (c.Pipe != "RUNNING" || c.Task != "" && c.Task != "started" || c.TaskError != "")
+	return c != nil && (c.Pipe != running || c.Task != "" && c.Task != "started" || c.TaskError != "")
 }
 
 func (c *Continuous) String() string {
@@ -55,6 +56,9 @@ func (g gatherer) continuous(ctx context.Context, t *manifest.Table) (*Continuou
 	if err := s.One(ctx, database.Named("read_pipe").On(t.Name), &c.Pipe, &c.Waiting); err != nil || scripts[t.Name+"/task.sql"] == "" {
 		return c, err
 	}
+	if err := g.markerPipe(ctx, t, c); err != nil {
+		return c, err
+	}
 	c.Task = absent
 	tasks := shown{name: "onceload_" + t.Name + "_task", column: "state"}
 	if err := s.TextOf(ctx, database.Named("show_task").On(t.Name), &tasks); err != nil || tasks.value == "" {
@@ -67,6 +71,22 @@ func (g gatherer) continuous(ctx context.Context, t *manifest.Table) (*Continuou
 		c.TaskError = privacy.For(t).Message(s.Explain(errors.New(failure)).Message)
 	}
 	return c, err
+}
+
+// markerPipe takes a missing pipe for no fault, since task.sql makes it with the task, and an older task needs none.
+func (g gatherer) markerPipe(ctx context.Context, t *manifest.Table, c *Continuous) error {
+	if t.Source.Markers == "" || c.Pipe != running {
+		return nil
+	}
+	pipes := shown{name: "onceload_" + t.Name + "_marker_logger", column: "name"}
+	if err := g.session.TextOf(ctx, database.Named("show_marker_pipe").On(t.Name), &pipes); err != nil || pipes.value == "" {
+		return err
+	}
+	err := g.session.One(ctx, database.Named("read_marker_pipe").On(t.Name), &c.Pipe)
+	if c.Pipe != running {
+		c.Pipe += " for markers"
+	}
+	return err
 }
 
 // shown reads one column of a SHOW, whose pattern can match other names too.

@@ -17,6 +17,7 @@ type command struct {
 var (
 	commandsOnce sync.Once
 	allCommands  []command
+	comment      = regexp.MustCompile(` COMMENT (?:= )?'(?:[^']|'')*'`)
 )
 
 func commands() []command {
@@ -28,9 +29,12 @@ func commands() []command {
 		add(`SET (\w+) = (.*)`, (*session).set)
 		add(`CREATE SCHEMA IF NOT EXISTS (\S+)`, (*session).createSchema)
 		add(`USE SCHEMA IDENTIFIER\(\$(\w+)\)`, (*session).useSchema)
+		add(`CREATE (?:OR REPLACE )?TABLE .* COMMENT .*`, func(s *session, ctx context.Context, p []string) (*result, error) {
+			return s.translated(ctx, comment.ReplaceAllString(p[0], ""))
+		})
 		add(`ALTER TABLE IF EXISTS (\S+) RENAME TO (\S+)`, (*session).moveTable)
 		add(`CREATE OR REPLACE FUNCTION (\S+?)\((.*?)\) RETURNS (\w+(?:\(\d+, \d+\))?) (.*?)AS \$\$(.*)\$\$`, (*session).createFunction)
-		add(`CREATE (?:OR (?:REPLACE|ALTER) (?:TEMPORARY )?(?:PROCEDURE|FILE FORMAT)|PIPE IF NOT EXISTS) ([\w."]+)(.*)`, (*session).remember)
+		add(`CREATE (?:OR (?:REPLACE|ALTER) (?:TEMPORARY )?(?:PROCEDURE|FILE FORMAT)|PIPE IF NOT EXISTS|OR REPLACE PIPE) ([\w."]+)(.*)`, (*session).remember)
 		add(`CREATE OR REPLACE STREAM (\S+) ON TABLE (\S+) .*`, func(s *session, ctx context.Context, p []string) (*result, error) {
 			return s.duck(ctx, "CREATE OR REPLACE VIEW "+p[1]+" AS FROM "+p[2])
 		})
@@ -108,8 +112,9 @@ func (s *session) createFunction(ctx context.Context, parts []string) (*result, 
 	if strings.HasSuffix(name, "percent_decoded") {
 		return s.duck(ctx, "CREATE OR REPLACE MACRO "+name+"(v) AS CASE WHEN contains(v, '%00') THEN v ELSE COALESCE(TRY(url_decode(v)), v) END")
 	} else if strings.Contains(parts[4], "JAVASCRIPT") {
-		return s.duck(ctx, "CREATE OR REPLACE MACRO "+name+"(m) AS CASE WHEN m IS NOT NULL THEN "+
-			"error('JavaScript execution error: Uncaught onceload: ' || m || ' in ONCELOAD_FAIL at ...') END")
+		thrown := strings.NewReplacer("throw", "", "+", "||", ";", "").Replace(body)
+		return s.duck(ctx, "CREATE OR REPLACE MACRO "+name+"(MESSAGE) AS CASE WHEN MESSAGE IS NOT NULL THEN "+
+			"error('JavaScript execution error: Uncaught ' || "+thrown+" || ' in ONCELOAD_FAIL at ...') END")
 	}
 	var names []string
 	var first string

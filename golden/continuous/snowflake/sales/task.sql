@@ -4,7 +4,12 @@
 
 CREATE TABLE IF NOT EXISTS staging.onceload_tasks (table_name VARCHAR NOT NULL, version BIGINT);
 
--- The stream only wakes the task. The inbox holds the rows, so replacing the stream loses none.
+-- The spec has no markers.
+DROP PIPE IF EXISTS staging.onceload_sales_marker_logger;
+DROP STREAM IF EXISTS staging.onceload_sales_marker_watch;
+DROP TABLE IF EXISTS staging.onceload_sales_marker_log;
+
+-- A stream only wakes the task, so replacing it loses no row.
 CREATE OR REPLACE STREAM staging.onceload_sales_stream ON TABLE staging.onceload_sales_inbox APPEND_ONLY = TRUE;
 
 CREATE OR REPLACE PROCEDURE staging.onceload_sales_load() RETURNS VARCHAR LANGUAGE SQL EXECUTE AS CALLER AS $$
@@ -153,16 +158,27 @@ BEGIN
     SELECT *, ROW_NUMBER() OVER (PARTITION BY path ORDER BY last_load_time DESC) AS age
     FROM (
       SELECT
-        staging.onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@staging.onceload_landing)) AS path,
+        CASE
+          WHEN has_address AND STARTSWITH(by_address, 'sales/') THEN by_address
+          WHEN STARTSWITH(by_name, 'sales/') THEN by_name
+          ELSE 'sales/' || by_name
+        END AS path,
         row_count,
         file_size,
         last_load_time,
         CASE WHEN LOWER(status) <> 'loaded' OR error_count > 0 THEN
           'COPY refused it at line ' || COALESCE(first_error_line_number, 0) || ': ' || COALESCE(first_error_message, status)
         END AS error
-      FROM TABLE(information_schema.copy_history(
-        TABLE_NAME => 'staging.onceload_sales_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
-      ))
+      FROM (
+        SELECT
+          *,
+          REGEXP_LIKE(stage_location, '[a-z0-9]+://.*|(.*/)?stages/[0-9a-f-]{36}(/.*)?') AND NOT CONTAINS(file_name, '://') AS has_address,
+          staging.onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@staging.onceload_landing)) AS by_address,
+          staging.onceload_staged_path(file_name, GET_STAGE_LOCATION(@staging.onceload_landing)) AS by_name
+        FROM TABLE(information_schema.copy_history(
+          TABLE_NAME => 'staging.onceload_sales_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
+        ))
+      ) AS named
       WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
     ) AS history
   ) AS ranked
@@ -745,12 +761,12 @@ $$;
 DELETE FROM staging.onceload_tasks WHERE table_name = 'sales';
 INSERT INTO staging.onceload_tasks (table_name, version) SELECT 'sales', MAX(version) FROM staging.onceload_migrations;
 
--- Wakes the task for the rows that are already there.
+-- Wakes the task for what is already there.
 INSERT INTO staging.onceload_sales_inbox (piped) VALUES (TRUE);
 
+-- Without a schedule, it is the streams that start it.
 CREATE OR REPLACE TASK staging.onceload_sales_task
   WAREHOUSE = loading
-  SCHEDULE = '1 MINUTES'
   AUTOCOMMIT = TRUE, TIMEZONE = 'UTC', USE_CACHED_RESULT = FALSE, LOCK_TIMEOUT = 1800, QUERY_TAG = 'onceload'
   SUSPEND_TASK_AFTER_NUM_FAILURES = 10
 WHEN SYSTEM$STREAM_HAS_DATA('staging.onceload_sales_stream')
@@ -759,7 +775,12 @@ CALL staging.onceload_sales_load();
 
 ALTER TASK staging.onceload_sales_task RESUME;
 
--- Runs purge.sql once a day, with the retention that the spec had when this file was run.
+-- Runs purge.sql with the retention that the spec had when this file was run: daily from a load until its rows are purged.
+-- A stream that is left unread goes stale, so each purge reads them all, and leaves a reminder for the next.
+CREATE TABLE IF NOT EXISTS staging.onceload_sales_reminders (due BOOLEAN);
+CREATE OR REPLACE STREAM staging.onceload_sales_load_watch ON TABLE staging.onceload_loads APPEND_ONLY = TRUE;
+CREATE OR REPLACE STREAM staging.onceload_sales_reminder_watch ON TABLE staging.onceload_sales_reminders APPEND_ONLY = TRUE;
+
 CREATE OR REPLACE PROCEDURE staging.onceload_sales_purge() RETURNS VARCHAR LANGUAGE SQL EXECUTE AS CALLER AS $$
 BEGIN
   CREATE OR REPLACE TEMPORARY TABLE onceload_expired (
@@ -767,6 +788,7 @@ BEGIN
     path VARCHAR,
     load_id BIGINT
   );
+  CREATE OR REPLACE TEMPORARY TABLE onceload_woken (found BIGINT);
 
   BEGIN TRANSACTION;
 
@@ -787,6 +809,13 @@ BEGIN
   END)
   FROM staging.onceload_tasks
   WHERE table_name = 'sales';
+
+  INSERT INTO onceload_woken SELECT COUNT(*) FROM staging.onceload_sales_load_watch;
+  INSERT INTO onceload_woken SELECT COUNT(*) FROM staging.onceload_sales_reminder_watch;
+  DELETE FROM staging.onceload_sales_reminders;
+  INSERT INTO staging.onceload_sales_reminders (due)
+  SELECT TRUE
+  WHERE EXISTS (SELECT 1 FROM staging.onceload_loads WHERE table_name = 'sales' AND COALESCE(finished_at, started_at) > staging.onceload_seconds_ago(5184000));
 
   DELETE FROM onceload_expired;
   INSERT INTO onceload_expired
@@ -920,11 +949,15 @@ EXCEPTION
 END
 $$;
 
+INSERT INTO staging.onceload_sales_reminders (due) VALUES (TRUE);
+
 CREATE OR REPLACE TASK staging.onceload_sales_purger
   WAREHOUSE = loading
   SCHEDULE = 'USING CRON 0 3 * * * UTC'
   AUTOCOMMIT = TRUE, TIMEZONE = 'UTC', USE_CACHED_RESULT = FALSE, LOCK_TIMEOUT = 1800, QUERY_TAG = 'onceload'
   SUSPEND_TASK_AFTER_NUM_FAILURES = 10
+WHEN SYSTEM$STREAM_HAS_DATA('staging.onceload_sales_load_watch')
+  OR SYSTEM$STREAM_HAS_DATA('staging.onceload_sales_reminder_watch')
 AS
 CALL staging.onceload_sales_purge();
 

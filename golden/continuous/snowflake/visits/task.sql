@@ -4,6 +4,26 @@
 
 CREATE TABLE IF NOT EXISTS staging.onceload_tasks (table_name VARCHAR NOT NULL, version BIGINT);
 
+-- A marker can be the last file to arrive, so it must wake the task too. The task reads it from the stage.
+CREATE TABLE IF NOT EXISTS staging.onceload_visits_marker_log (file_name VARCHAR, document VARIANT);
+
+CREATE OR REPLACE PIPE staging.onceload_visits_marker_logger
+  AUTO_INGEST = TRUE
+  INTEGRATION = 'LANDING_EVENTS'
+AS
+COPY INTO staging.onceload_visits_marker_log (file_name, document)
+FROM (
+  SELECT METADATA$FILENAME, $1
+  FROM @staging.onceload_landing/clinic/_batches/
+)
+  PATTERN = '.*[^/]*[.]json'
+  FILE_FORMAT = (FORMAT_NAME = 'staging.onceload_visits_marker_format')
+  ON_ERROR = SKIP_FILE;
+
+-- A stream only wakes the task, so replacing it loses no row.
+CREATE OR REPLACE STREAM staging.onceload_visits_stream ON TABLE staging.onceload_visits_inbox APPEND_ONLY = TRUE;
+CREATE OR REPLACE STREAM staging.onceload_visits_marker_watch ON TABLE staging.onceload_visits_marker_log APPEND_ONLY = TRUE;
+
 CREATE OR REPLACE PROCEDURE staging.onceload_visits_load() RETURNS VARCHAR LANGUAGE SQL EXECUTE AS CALLER AS $$
 BEGIN
   CREATE OR REPLACE TEMPORARY TABLE onceload_stage_files (
@@ -108,6 +128,7 @@ BEGIN
     waiting BOOLEAN,
     counted BOOLEAN
   );
+  CREATE OR REPLACE TEMPORARY TABLE onceload_woken (found BIGINT);
 
   BEGIN TRANSACTION;
 
@@ -128,6 +149,10 @@ BEGIN
   END)
   FROM staging.onceload_tasks
   WHERE table_name = 'visits';
+
+  INSERT INTO onceload_woken SELECT COUNT(*) FROM staging.onceload_visits_stream;
+  INSERT INTO onceload_woken SELECT COUNT(*) FROM staging.onceload_visits_marker_watch;
+  DELETE FROM staging.onceload_visits_marker_log;
 
   DELETE FROM onceload_stage_files;
   DELETE FROM onceload_stage_needs;
@@ -168,16 +193,27 @@ BEGIN
     SELECT *, ROW_NUMBER() OVER (PARTITION BY path ORDER BY last_load_time DESC) AS age
     FROM (
       SELECT
-        staging.onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@staging.onceload_landing)) AS path,
+        CASE
+          WHEN has_address AND STARTSWITH(by_address, 'clinic/visits/') THEN by_address
+          WHEN STARTSWITH(by_name, 'clinic/visits/') THEN by_name
+          ELSE 'clinic/visits/' || by_name
+        END AS path,
         row_count,
         file_size,
         last_load_time,
         CASE WHEN LOWER(status) <> 'loaded' OR error_count > 0 THEN
           'COPY refused it at line ' || COALESCE(first_error_line_number, 0) || ': ' || COALESCE(first_error_message, status)
         END AS error
-      FROM TABLE(information_schema.copy_history(
-        TABLE_NAME => 'staging.onceload_visits_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
-      ))
+      FROM (
+        SELECT
+          *,
+          REGEXP_LIKE(stage_location, '[a-z0-9]+://.*|(.*/)?stages/[0-9a-f-]{36}(/.*)?') AND NOT CONTAINS(file_name, '://') AS has_address,
+          staging.onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@staging.onceload_landing)) AS by_address,
+          staging.onceload_staged_path(file_name, GET_STAGE_LOCATION(@staging.onceload_landing)) AS by_name
+        FROM TABLE(information_schema.copy_history(
+          TABLE_NAME => 'staging.onceload_visits_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
+        ))
+      ) AS named
       WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
     ) AS history
   ) AS ranked
@@ -734,6 +770,16 @@ BEGIN
   ) AS s
   WHERE t.table_name = s.table_name;
 
+  -- A row without a file wakes the task again: for a file that is still arriving, or to clear the inbox.
+  DELETE FROM staging.onceload_visits_inbox WHERE file_name IS NULL;
+  INSERT INTO staging.onceload_visits_inbox (piped)
+  SELECT TRUE
+  WHERE EXISTS (SELECT 1 FROM onceload_visits_arrived WHERE fate = 'wait')
+    OR EXISTS (
+      SELECT 1 FROM staging.onceload_files
+      WHERE table_name = 'visits' AND status <> 'failed' AND load_id = (SELECT MAX(load_id) FROM staging.onceload_loads WHERE table_name = 'visits')
+    );
+
   COMMIT;
   RETURN 'loaded';
 EXCEPTION
@@ -746,11 +792,16 @@ $$;
 DELETE FROM staging.onceload_tasks WHERE table_name = 'visits';
 INSERT INTO staging.onceload_tasks (table_name, version) SELECT 'visits', MAX(version) FROM staging.onceload_migrations;
 
+-- Wakes the task for what is already there.
+INSERT INTO staging.onceload_visits_inbox (piped) VALUES (TRUE);
+
+-- Without a schedule, it is the streams that start it.
 CREATE OR REPLACE TASK staging.onceload_visits_task
   WAREHOUSE = loading
-  SCHEDULE = '5 MINUTES'
   AUTOCOMMIT = TRUE, TIMEZONE = 'UTC', USE_CACHED_RESULT = FALSE, LOCK_TIMEOUT = 1800, QUERY_TAG = 'onceload'
   SUSPEND_TASK_AFTER_NUM_FAILURES = 10
+WHEN SYSTEM$STREAM_HAS_DATA('staging.onceload_visits_stream')
+  OR SYSTEM$STREAM_HAS_DATA('staging.onceload_visits_marker_watch')
 AS
 CALL staging.onceload_visits_load();
 
@@ -758,3 +809,7 @@ ALTER TASK staging.onceload_visits_task RESUME;
 
 -- The spec sets no retention.
 DROP TASK IF EXISTS staging.onceload_visits_purger;
+DROP STREAM IF EXISTS staging.onceload_visits_load_watch;
+DROP STREAM IF EXISTS staging.onceload_visits_log_watch;
+DROP STREAM IF EXISTS staging.onceload_visits_reminder_watch;
+DROP TABLE IF EXISTS staging.onceload_visits_reminders;

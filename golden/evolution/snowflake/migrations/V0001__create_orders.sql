@@ -167,8 +167,9 @@ CREATE OR REPLACE FUNCTION onceload_encode_timestamp(tag VARCHAR, v TIMESTAMP_NT
 $$;
 
 -- Stops the script, unless the message is NULL. A function in SQL cannot raise an error.
+-- The last word shows where the message ends, whatever Snowflake puts around it.
 CREATE OR REPLACE FUNCTION onceload_fail(message VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT RETURNS NULL ON NULL INPUT AS $$
-  throw 'onceload: ' + MESSAGE;
+  throw 'onceload: ' + MESSAGE + ' [refused]';
 $$;
 
 -- Runs a statement in its turn, and records that it has. A check changes nothing.
@@ -303,13 +304,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-0a7784';
+WHERE done < total AND migration <> 'V1-3952b4';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-0a7784', 0, 8, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-0a7784' OR done < total);
+SELECT 'V1-3952b4', 0, 8, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-3952b4' OR done < total);
 
-CALL onceload_run_step('V1-0a7784', 1, FALSE, $$
+CALL onceload_run_step('V1-3952b4', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -320,7 +321,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-0a7784', 2, FALSE, $$
+CALL onceload_run_step('V1-3952b4', 2, FALSE, $$
 SELECT onceload_fail(
   LOWER(MIN(table_name)) || ' already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 )
@@ -335,7 +336,7 @@ WHERE table_name IN ('ORDERS', 'ORDERS_RAW', 'ORDERS_REJECTS', 'ORDERS_POSITIONS
   )
 $$);
 
-CALL onceload_run_step('V1-0a7784', 3, TRUE, $$
+CALL onceload_run_step('V1-3952b4', 3, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -350,7 +351,7 @@ CREATE TABLE IF NOT EXISTS orders (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-0a7784', 4, TRUE, $$
+CALL onceload_run_step('V1-3952b4', 4, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -364,7 +365,7 @@ CREATE TABLE IF NOT EXISTS orders_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-0a7784', 5, TRUE, $$
+CALL onceload_run_step('V1-3952b4', 5, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -376,7 +377,7 @@ CREATE TABLE IF NOT EXISTS orders_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-0a7784', 6, TRUE, $$
+CALL onceload_run_step('V1-3952b4', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_positions (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
@@ -388,7 +389,7 @@ CREATE TABLE IF NOT EXISTS orders_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-0a7784', 7, TRUE, $$
+CALL onceload_run_step('V1-3952b4', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS orders_displaced (
   id BIGINT,
   ts TIMESTAMP_NTZ,
@@ -402,11 +403,11 @@ CREATE TABLE IF NOT EXISTS orders_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-0a7784', 8, TRUE, $$
+CALL onceload_run_step('V1-3952b4', 8, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'orders', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'orders')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_orders.sql', '0a778493130d0de6f1e5f0ffb5bc1c4d', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+SELECT 1, 'V0001__create_orders.sql', '3952b465ebeaf017c3705cc185090f3b', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

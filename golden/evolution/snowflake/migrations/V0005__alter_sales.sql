@@ -18,13 +18,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V5-550c01';
+WHERE done < total AND migration <> 'V5-18720c';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V5-550c01', 0, 34, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V5-550c01' OR done < total);
+SELECT 'V5-18720c', 0, 32, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V5-18720c' OR done < total);
 
-CALL onceload_run_step('V5-550c01', 1, FALSE, $$
+CALL onceload_run_step('V5-18720c', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -35,7 +35,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V5-550c01', 2, FALSE, $$
+CALL onceload_run_step('V5-18720c', 2, FALSE, $$
 SELECT onceload_fail(
   LOWER(MIN(table_name)) || ' already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 )
@@ -51,7 +51,7 @@ WHERE table_name IN ('SALES_POSITIONS', 'SALES_DISPLACED', 'SALES', 'SALES_RAW',
 $$);
 
 -- A revision that was replaced and purged cannot be read again. --skip-missing goes on without its rows.
-CALL onceload_run_step('V5-550c01', 3, FALSE, $$
+CALL onceload_run_step('V5-18720c', 3, FALSE, $$
 SELECT onceload_fail(
   'rebuilding ' || MIN(table_name) || ' would lose rows of an earlier revision of ' || MIN(path)
   || ', which was purged; deliver those rows again, or migrate with --skip-missing to go on without them'
@@ -77,7 +77,7 @@ WHERE COALESCE(NULLIF(GETVARIABLE('REREADS'), ''), '') <> 'or skip'
 $$);
 
 -- onceload migrate reads other purged files again. No other tool can.
-CALL onceload_run_step('V5-550c01', 4, FALSE, $$
+CALL onceload_run_step('V5-18720c', 4, FALSE, $$
 SELECT onceload_fail(
   'rebuilding ' || MIN(table_name) || ' needs the purged file ' || MIN(path) || '; apply this migration with onceload migrate'
 )
@@ -94,7 +94,7 @@ WHERE table_name = 'orders' AND status <> 'withdrawn' AND purged_at IS NOT NULL 
   ) AS f)
 $$);
 
-CALL onceload_run_step('V5-550c01', 5, TRUE, $$
+CALL onceload_run_step('V5-18720c', 5, TRUE, $$
 UPDATE onceload_files AS t
 SET status = 'withdrawn', note = 'replaced and purged'
 FROM (
@@ -109,50 +109,48 @@ FROM (
 WHERE t.table_name = s.table_name AND t.file_id = s.file_id
 $$);
 
-CALL onceload_run_step('V5-550c01', 6, TRUE, $$ALTER VIEW IF EXISTS orders_bookmark RENAME TO sales_bookmark$$);
-CALL onceload_run_step('V5-550c01', 7, TRUE, $$ALTER VIEW IF EXISTS orders_dedup RENAME TO sales_dedup$$);
-CALL onceload_run_step('V5-550c01', 8, TRUE, $$ALTER VIEW IF EXISTS orders_typed RENAME TO sales_typed$$);
+CALL onceload_run_step('V5-18720c', 6, TRUE, $$ALTER VIEW IF EXISTS orders_bookmark RENAME TO sales_bookmark$$);
+CALL onceload_run_step('V5-18720c', 7, TRUE, $$ALTER VIEW IF EXISTS orders_dedup RENAME TO sales_dedup$$);
+CALL onceload_run_step('V5-18720c', 8, TRUE, $$ALTER VIEW IF EXISTS orders_typed RENAME TO sales_typed$$);
 
-CALL onceload_run_step('V5-550c01', 9, TRUE, $$DROP TABLE IF EXISTS orders_positions$$);
+CALL onceload_run_step('V5-18720c', 9, TRUE, $$DROP TABLE IF EXISTS orders_positions$$);
 
-CALL onceload_run_step('V5-550c01', 10, TRUE, $$DROP TABLE IF EXISTS orders_displaced$$);
+CALL onceload_run_step('V5-18720c', 10, TRUE, $$DROP TABLE IF EXISTS orders_displaced$$);
 
-CALL onceload_run_step('V5-550c01', 11, TRUE, $$ALTER TABLE IF EXISTS orders RENAME TO sales$$);
+CALL onceload_run_step('V5-18720c', 11, TRUE, $$ALTER TABLE IF EXISTS orders RENAME TO sales$$);
 
-CALL onceload_run_step('V5-550c01', 12, TRUE, $$ALTER TABLE IF EXISTS orders_raw RENAME TO sales_raw$$);
+CALL onceload_run_step('V5-18720c', 12, TRUE, $$ALTER TABLE IF EXISTS orders_raw RENAME TO sales_raw$$);
 
-CALL onceload_run_step('V5-550c01', 13, TRUE, $$ALTER TABLE IF EXISTS orders_rejects RENAME TO sales_rejects$$);
+CALL onceload_run_step('V5-18720c', 13, TRUE, $$ALTER TABLE IF EXISTS orders_rejects RENAME TO sales_rejects$$);
 
-CALL onceload_run_step('V5-550c01', 14, TRUE, $$UPDATE onceload_tables SET table_name = 'sales' WHERE table_name = 'orders'$$);
-CALL onceload_run_step('V5-550c01', 15, TRUE, $$UPDATE onceload_files SET table_name = 'sales' WHERE table_name = 'orders'$$);
-CALL onceload_run_step('V5-550c01', 16, TRUE, $$UPDATE onceload_drafts SET table_name = 'sales' WHERE table_name = 'orders'$$);
-CALL onceload_run_step('V5-550c01', 17, TRUE, $$UPDATE onceload_draft_rejects SET table_name = 'sales' WHERE table_name = 'orders'$$);
-CALL onceload_run_step('V5-550c01', 18, TRUE, $$UPDATE onceload_loads SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_run_step('V5-18720c', 14, TRUE, $$UPDATE onceload_tables SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_run_step('V5-18720c', 15, TRUE, $$UPDATE onceload_files SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_run_step('V5-18720c', 16, TRUE, $$UPDATE onceload_drafts SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_run_step('V5-18720c', 17, TRUE, $$UPDATE onceload_draft_rejects SET table_name = 'sales' WHERE table_name = 'orders'$$);
+CALL onceload_run_step('V5-18720c', 18, TRUE, $$UPDATE onceload_loads SET table_name = 'sales' WHERE table_name = 'orders'$$);
 
-CALL onceload_run_step('V5-550c01', 19, TRUE, $$
+CALL onceload_run_step('V5-18720c', 19, TRUE, $$
 CREATE OR REPLACE TABLE sales (
   id BIGINT NOT NULL,
   ts TIMESTAMP_NTZ,
-  amount NUMBER(14, 4) NOT NULL,
+  amount NUMBER(14, 4) NOT NULL COMMENT 'In euros.',
   zip VARCHAR NOT NULL,
   src_file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-) COPY GRANTS
+) COPY GRANTS COMMENT = 'One row per order.'
 $$);
-CALL onceload_run_step('V5-550c01', 20, TRUE, $$ALTER TABLE sales CLUSTER BY (ts)$$);
-CALL onceload_run_step('V5-550c01', 21, TRUE, $$COMMENT ON TABLE sales IS 'One row per order.'$$);
-CALL onceload_run_step('V5-550c01', 22, TRUE, $$COMMENT ON COLUMN sales.amount IS 'In euros.'$$);
-CALL onceload_run_step('V5-550c01', 23, TRUE, $$ALTER TABLE sales_raw ADD COLUMN IF NOT EXISTS op VARCHAR$$);
-CALL onceload_run_step('V5-550c01', 24, TRUE, $$
+CALL onceload_run_step('V5-18720c', 20, TRUE, $$ALTER TABLE sales CLUSTER BY (ts)$$);
+CALL onceload_run_step('V5-18720c', 21, TRUE, $$ALTER TABLE sales_raw ADD COLUMN IF NOT EXISTS op VARCHAR$$);
+CALL onceload_run_step('V5-18720c', 22, TRUE, $$
 UPDATE sales_raw SET op = onceload_field(_extra, onceload_key_like(_extra, 'op'))
 WHERE CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'op')) END IS NOT NULL
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V5-550c01', 25, TRUE, $$
+CALL onceload_run_step('V5-18720c', 23, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   id BIGINT NOT NULL,
   zip VARCHAR NOT NULL,
@@ -165,7 +163,7 @@ CREATE TABLE IF NOT EXISTS sales_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V5-550c01', 26, TRUE, $$
+CALL onceload_run_step('V5-18720c', 24, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_displaced (
   id BIGINT,
   ts TIMESTAMP_NTZ,
@@ -180,9 +178,9 @@ CREATE TABLE IF NOT EXISTS sales_displaced (
 $$);
 
 -- replay.sql fills the table again. onceload migrate runs it before it commits.
-CALL onceload_run_step('V5-550c01', 27, TRUE, $$UPDATE onceload_tables SET due = 'rebuild' WHERE table_name = 'sales'$$);
+CALL onceload_run_step('V5-18720c', 25, TRUE, $$UPDATE onceload_tables SET due = 'rebuild' WHERE table_name = 'sales'$$);
 
-CALL onceload_run_step('V5-550c01', 28, FALSE, $$
+CALL onceload_run_step('V5-18720c', 26, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -194,15 +192,15 @@ WHERE table_catalog = current_database()
 $$);
 
 -- The inbox remembers which files COPY has read, which a later table of this name must not inherit.
-CALL onceload_run_step('V5-550c01', 29, TRUE, $$DROP TASK IF EXISTS onceload_orders_task$$);
-CALL onceload_run_step('V5-550c01', 30, TRUE, $$DROP TASK IF EXISTS onceload_orders_purger$$);
-CALL onceload_run_step('V5-550c01', 31, TRUE, $$DROP PIPE IF EXISTS onceload_orders_pipe$$);
-CALL onceload_run_step('V5-550c01', 32, TRUE, $$DROP STREAM IF EXISTS onceload_orders_stream$$);
-CALL onceload_run_step('V5-550c01', 33, TRUE, $$DROP TABLE IF EXISTS onceload_orders_inbox$$);
+CALL onceload_run_step('V5-18720c', 27, TRUE, $$DROP TASK IF EXISTS onceload_orders_task$$);
+CALL onceload_run_step('V5-18720c', 28, TRUE, $$DROP TASK IF EXISTS onceload_orders_purger$$);
+CALL onceload_run_step('V5-18720c', 29, TRUE, $$DROP PIPE IF EXISTS onceload_orders_pipe$$);
+CALL onceload_run_step('V5-18720c', 30, TRUE, $$DROP STREAM IF EXISTS onceload_orders_stream$$);
+CALL onceload_run_step('V5-18720c', 31, TRUE, $$DROP TABLE IF EXISTS onceload_orders_inbox$$);
 
 -- The scripts in repeatable/ make the views.
-CALL onceload_run_step('V5-550c01', 34, TRUE, $$UPDATE onceload_tables SET views_wanted = 5 WHERE table_name IN ('sales')$$);
+CALL onceload_run_step('V5-18720c', 32, TRUE, $$UPDATE onceload_tables SET views_wanted = 5 WHERE table_name IN ('sales')$$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 5, 'V0005__alter_sales.sql', '550c01582fc12276e0ffa5dc163f2c96', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+SELECT 5, 'V0005__alter_sales.sql', '18720c71d2576ff37eaf139d68e28cb6', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 5);

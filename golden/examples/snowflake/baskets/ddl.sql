@@ -6,21 +6,16 @@ CREATE TABLE IF NOT EXISTS baskets (
   version BIGINT NOT NULL,
   customer_id BIGINT,
   placed_on DATE,
-  _json_items VARCHAR,
-  _text_currency VARCHAR,
-  _text_customer_id VARCHAR,
-  _text_placed_on VARCHAR,
+  _json_items VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
+  _text_currency VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
+  _text_customer_id VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
+  _text_placed_on VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE baskets IS 'An order, as its newest version has it.';
-COMMENT ON COLUMN baskets._json_items IS 'Kept for the child tables, as it was delivered.';
-COMMENT ON COLUMN baskets._text_currency IS 'Kept for the child tables, as it was delivered.';
-COMMENT ON COLUMN baskets._text_customer_id IS 'Kept for the child tables, as it was delivered.';
-COMMENT ON COLUMN baskets._text_placed_on IS 'Kept for the child tables, as it was delivered.';
+) COMMENT = 'An order, as its newest version has it.';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS baskets_raw (
@@ -110,5 +105,4 @@ CREATE TABLE IF NOT EXISTS basket_items (
   currency VARCHAR,
   customer_id BIGINT,
   placed_on DATE
-);
-COMMENT ON TABLE basket_items IS 'One line of an order.';
+) COMMENT = 'One line of an order.';

@@ -11,8 +11,7 @@ CREATE TABLE IF NOT EXISTS contacts (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE contacts IS 'A contact, filled in from all its updates.';
+) COMMENT = 'A contact, filled in from all its updates.';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS contacts_raw (

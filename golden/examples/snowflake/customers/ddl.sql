@@ -5,14 +5,13 @@ CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
   dumped_on DATE NOT NULL,
-  customer_sk VARCHAR,
+  customer_sk VARCHAR COMMENT 'The MD5 of the key.',
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
 );
-COMMENT ON COLUMN customers.customer_sk IS 'The MD5 of the key.';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS customers_raw (
@@ -45,7 +44,7 @@ CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
   dumped_on DATE NOT NULL,
-  customer_sk VARCHAR,
+  customer_sk VARCHAR COMMENT 'The MD5 of the key.',
   _valid_from DATE NOT NULL,
   _valid_to DATE,
   _file VARCHAR NOT NULL,
@@ -54,4 +53,3 @@ CREATE TABLE IF NOT EXISTS customers_history (
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
 );
-COMMENT ON COLUMN customers_history.customer_sk IS 'The MD5 of the key.';

@@ -7,8 +7,7 @@ CREATE TABLE IF NOT EXISTS daily_revenue (
   orders BIGINT,
   revenue NUMBER(18, 2),
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
-COMMENT ON TABLE daily_revenue IS 'What was sold on each day, in each currency.';
+) COMMENT = 'What was sold on each day, in each currency.';
 
 -- What each row that is read adds to its group.
 CREATE TABLE IF NOT EXISTS daily_revenue_rows (

@@ -208,8 +208,9 @@ CREATE OR REPLACE FUNCTION onceload_encode_timestamptz(tag VARCHAR, v TIMESTAMP_
 $$;
 
 -- Stops the script, unless the message is NULL. A function in SQL cannot raise an error.
+-- The last word shows where the message ends, whatever Snowflake puts around it.
 CREATE OR REPLACE FUNCTION onceload_fail(message VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT RETURNS NULL ON NULL INPUT AS $$
-  throw 'onceload: ' + MESSAGE;
+  throw 'onceload: ' + MESSAGE + ' [refused]';
 $$;
 
 -- Fields of a JSON record, by key or dotted path. A step of digits may also index an array.
@@ -482,13 +483,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-fd8729';
+WHERE done < total AND migration <> 'V1-4901e3';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-fd8729', 0, 116, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-fd8729' OR done < total);
+SELECT 'V1-4901e3', 0, 94, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-4901e3' OR done < total);
 
-CALL onceload_run_step('V1-fd8729', 1, FALSE, $$
+CALL onceload_run_step('V1-4901e3', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -499,7 +500,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-fd8729', 2, FALSE, $$
+CALL onceload_run_step('V1-4901e3', 2, FALSE, $$
 SELECT onceload_fail(
   LOWER(MIN(table_name)) || ' already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 )
@@ -574,31 +575,26 @@ WHERE table_name IN ('BASKETS', 'BASKETS_RAW', 'BASKETS_REJECTS', 'BASKETS_TOUCH
   )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 3, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 3, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets (
   basket_id BIGINT NOT NULL,
   version BIGINT NOT NULL,
   customer_id BIGINT,
   placed_on DATE,
-  _json_items VARCHAR,
-  _text_currency VARCHAR,
-  _text_customer_id VARCHAR,
-  _text_placed_on VARCHAR,
+  _json_items VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
+  _text_currency VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
+  _text_customer_id VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
+  _text_placed_on VARCHAR COMMENT 'Kept for the child tables, as it was delivered.',
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-)
+) COMMENT = 'An order, as its newest version has it.'
 $$);
-CALL onceload_run_step('V1-fd8729', 4, TRUE, $$COMMENT ON TABLE baskets IS 'An order, as its newest version has it.'$$);
-CALL onceload_run_step('V1-fd8729', 5, TRUE, $$COMMENT ON COLUMN baskets._json_items IS 'Kept for the child tables, as it was delivered.'$$);
-CALL onceload_run_step('V1-fd8729', 6, TRUE, $$COMMENT ON COLUMN baskets._text_currency IS 'Kept for the child tables, as it was delivered.'$$);
-CALL onceload_run_step('V1-fd8729', 7, TRUE, $$COMMENT ON COLUMN baskets._text_customer_id IS 'Kept for the child tables, as it was delivered.'$$);
-CALL onceload_run_step('V1-fd8729', 8, TRUE, $$COMMENT ON COLUMN baskets._text_placed_on IS 'Kept for the child tables, as it was delivered.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 9, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 4, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -614,7 +610,7 @@ CREATE TABLE IF NOT EXISTS baskets_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 10, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 5, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -626,7 +622,7 @@ CREATE TABLE IF NOT EXISTS baskets_rejects (
 $$);
 
 -- What has changed, and which derived table has yet to follow.
-CALL onceload_run_step('V1-fd8729', 11, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_touched (
   _key_1 BIGINT NOT NULL,
   _reader VARCHAR NOT NULL
@@ -634,7 +630,7 @@ CREATE TABLE IF NOT EXISTS baskets_touched (
 $$);
 
 -- Each row that was written or removed. Applied in the order of _change_id, they give the table.
-CALL onceload_run_step('V1-fd8729', 12, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_changes (
   basket_id BIGINT,
   version BIGINT,
@@ -653,14 +649,14 @@ CREATE TABLE IF NOT EXISTS baskets_changes (
 $$);
 
 -- The greatest _change_id that each purge has removed.
-CALL onceload_run_step('V1-fd8729', 13, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 8, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_trimmed (
   _change_id BIGINT NOT NULL
 )
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 14, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 9, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_positions (
   basket_id BIGINT NOT NULL,
   version BIGINT,
@@ -672,7 +668,7 @@ CREATE TABLE IF NOT EXISTS baskets_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 15, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 10, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_displaced (
   basket_id BIGINT,
   version BIGINT,
@@ -691,7 +687,7 @@ CREATE TABLE IF NOT EXISTS baskets_displaced (
 $$);
 
 -- A row for each element of an array that the parent's row holds.
-CALL onceload_run_step('V1-fd8729', 16, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 11, TRUE, $$
 CREATE TABLE IF NOT EXISTS basket_items (
   basket_id BIGINT NOT NULL,
   line BIGINT NOT NULL,
@@ -700,16 +696,15 @@ CREATE TABLE IF NOT EXISTS basket_items (
   currency VARCHAR,
   customer_id BIGINT,
   placed_on DATE
-)
+) COMMENT = 'One line of an order.'
 $$);
-CALL onceload_run_step('V1-fd8729', 17, TRUE, $$COMMENT ON TABLE basket_items IS 'One line of an order.'$$);
 
-CALL onceload_run_step('V1-fd8729', 18, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 12, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'baskets', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'baskets')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 19, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 13, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks (
   clicked_at TIMESTAMP_NTZ,
   page VARCHAR,
@@ -723,7 +718,7 @@ CREATE TABLE IF NOT EXISTS clicks (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 20, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 14, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -735,7 +730,7 @@ CREATE TABLE IF NOT EXISTS clicks_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 21, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 15, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -746,12 +741,12 @@ CREATE TABLE IF NOT EXISTS clicks_rejects (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 22, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 16, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 23, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 17, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts (
   id BIGINT NOT NULL,
   seq BIGINT NOT NULL,
@@ -762,12 +757,11 @@ CREATE TABLE IF NOT EXISTS contacts (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-)
+) COMMENT = 'A contact, filled in from all its updates.'
 $$);
-CALL onceload_run_step('V1-fd8729', 24, TRUE, $$COMMENT ON TABLE contacts IS 'A contact, filled in from all its updates.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 25, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 18, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -782,7 +776,7 @@ CREATE TABLE IF NOT EXISTS contacts_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 26, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 19, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -794,7 +788,7 @@ CREATE TABLE IF NOT EXISTS contacts_rejects (
 $$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-fd8729', 27, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 20, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_versions (
   id BIGINT,
   seq BIGINT,
@@ -808,17 +802,17 @@ CREATE TABLE IF NOT EXISTS contacts_versions (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 28, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 21, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'contacts', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'contacts')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 29, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 22, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
   dumped_on DATE NOT NULL,
-  customer_sk VARCHAR,
+  customer_sk VARCHAR COMMENT 'The MD5 of the key.',
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
@@ -826,10 +820,9 @@ CREATE TABLE IF NOT EXISTS customers (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 30, TRUE, $$COMMENT ON COLUMN customers.customer_sk IS 'The MD5 of the key.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 31, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 23, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -841,7 +834,7 @@ CREATE TABLE IF NOT EXISTS customers_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 32, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 24, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -853,7 +846,7 @@ CREATE TABLE IF NOT EXISTS customers_rejects (
 $$);
 
 -- What has changed, and which derived table has yet to follow.
-CALL onceload_run_step('V1-fd8729', 33, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 25, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_touched (
   _key_1 BIGINT NOT NULL,
   _reader VARCHAR NOT NULL
@@ -861,12 +854,12 @@ CREATE TABLE IF NOT EXISTS customers_touched (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-fd8729', 34, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 26, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
   dumped_on DATE NOT NULL,
-  customer_sk VARCHAR,
+  customer_sk VARCHAR COMMENT 'The MD5 of the key.',
   _valid_from DATE NOT NULL,
   _valid_to DATE,
   _file VARCHAR NOT NULL,
@@ -876,26 +869,24 @@ CREATE TABLE IF NOT EXISTS customers_history (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 35, TRUE, $$COMMENT ON COLUMN customers_history.customer_sk IS 'The MD5 of the key.'$$);
 
-CALL onceload_run_step('V1-fd8729', 36, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 27, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 37, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 28, TRUE, $$
 CREATE TABLE IF NOT EXISTS daily_revenue (
   day DATE,
   currency VARCHAR,
   orders BIGINT,
   revenue NUMBER(18, 2),
   _loaded_at TIMESTAMP_TZ NOT NULL
-)
+) COMMENT = 'What was sold on each day, in each currency.'
 $$);
-CALL onceload_run_step('V1-fd8729', 38, TRUE, $$COMMENT ON TABLE daily_revenue IS 'What was sold on each day, in each currency.'$$);
 
 -- What each row that is read adds to its group.
-CALL onceload_run_step('V1-fd8729', 39, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 29, TRUE, $$
 CREATE TABLE IF NOT EXISTS daily_revenue_rows (
   _key_1 BIGINT NOT NULL,
   day DATE,
@@ -905,12 +896,12 @@ CREATE TABLE IF NOT EXISTS daily_revenue_rows (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 40, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 30, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'daily_revenue', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'daily_revenue')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 41, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 31, TRUE, $$
 CREATE TABLE IF NOT EXISTS "ORDER" (
   "SELECT" BIGINT NOT NULL,
   "USER" VARCHAR,
@@ -922,12 +913,11 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-)
+) COMMENT = 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'
 $$);
-CALL onceload_run_step('V1-fd8729', 42, TRUE, $$COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 43, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 32, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -942,7 +932,7 @@ CREATE TABLE IF NOT EXISTS order_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 44, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 33, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -954,7 +944,7 @@ CREATE TABLE IF NOT EXISTS order_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 45, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 34, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_positions (
   "SELECT" BIGINT NOT NULL,
   at DATE,
@@ -966,7 +956,7 @@ CREATE TABLE IF NOT EXISTS order_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 46, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 35, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_displaced (
   "SELECT" BIGINT,
   "USER" VARCHAR,
@@ -981,12 +971,12 @@ CREATE TABLE IF NOT EXISTS order_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 47, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 36, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 48, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 37, TRUE, $$
 CREATE TABLE IF NOT EXISTS products (
   id BIGINT NOT NULL,
   name VARCHAR NOT NULL,
@@ -1000,12 +990,11 @@ CREATE TABLE IF NOT EXISTS products (
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL,
   _deleted BOOLEAN NOT NULL
-)
+) COMMENT = 'The catalogue as the source database has it.'
 $$);
-CALL onceload_run_step('V1-fd8729', 49, TRUE, $$COMMENT ON TABLE products IS 'The catalogue as the source database has it.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 50, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 38, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1023,7 +1012,7 @@ CREATE TABLE IF NOT EXISTS products_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 51, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 39, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1035,7 +1024,7 @@ CREATE TABLE IF NOT EXISTS products_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 52, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 40, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_positions (
   id BIGINT NOT NULL,
   lsn BIGINT,
@@ -1047,7 +1036,7 @@ CREATE TABLE IF NOT EXISTS products_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 53, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 41, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_displaced (
   id BIGINT,
   name VARCHAR,
@@ -1063,12 +1052,12 @@ CREATE TABLE IF NOT EXISTS products_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 54, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 42, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 55, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 43, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1082,10 +1071,10 @@ CREATE TABLE IF NOT EXISTS readings (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 56, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
+CALL onceload_run_step('V1-4901e3', 44, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 57, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 45, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1099,7 +1088,7 @@ CREATE TABLE IF NOT EXISTS readings_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 58, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 46, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1111,7 +1100,7 @@ CREATE TABLE IF NOT EXISTS readings_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 59, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 47, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_positions (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1125,7 +1114,7 @@ CREATE TABLE IF NOT EXISTS readings_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 60, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 48, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_displaced (
   site VARCHAR,
   sensor VARCHAR,
@@ -1140,12 +1129,12 @@ CREATE TABLE IF NOT EXISTS readings_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 61, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 49, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 62, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 50, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1156,12 +1145,11 @@ CREATE TABLE IF NOT EXISTS sales (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-)
+) COMMENT = 'One row per order, last write wins.'
 $$);
-CALL onceload_run_step('V1-fd8729', 63, TRUE, $$COMMENT ON TABLE sales IS 'One row per order, last write wins.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 64, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 51, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1176,7 +1164,7 @@ CREATE TABLE IF NOT EXISTS sales_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 65, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 52, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1188,7 +1176,7 @@ CREATE TABLE IF NOT EXISTS sales_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 66, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 53, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1200,7 +1188,7 @@ CREATE TABLE IF NOT EXISTS sales_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 67, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 54, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_displaced (
   order_id VARCHAR,
   order_ts TIMESTAMP_NTZ,
@@ -1214,12 +1202,12 @@ CREATE TABLE IF NOT EXISTS sales_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 68, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 55, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 69, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 56, TRUE, $$
 CREATE TABLE IF NOT EXISTS sold_items (
   basket_id BIGINT NOT NULL,
   line BIGINT NOT NULL,
@@ -1229,16 +1217,15 @@ CREATE TABLE IF NOT EXISTS sold_items (
   customer_sk VARCHAR,
   tier VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-)
+) COMMENT = 'One line of an order, with the customer as they stood on the day.'
 $$);
-CALL onceload_run_step('V1-fd8729', 70, TRUE, $$COMMENT ON TABLE sold_items IS 'One line of an order, with the customer as they stood on the day.'$$);
 
-CALL onceload_run_step('V1-fd8729', 71, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 57, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sold_items', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sold_items')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 72, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 58, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend (
   day DATE NOT NULL,
   campaign VARCHAR,
@@ -1252,7 +1239,7 @@ CREATE TABLE IF NOT EXISTS spend (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 73, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 59, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1265,7 +1252,7 @@ CREATE TABLE IF NOT EXISTS spend_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 74, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 60, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1277,7 +1264,7 @@ CREATE TABLE IF NOT EXISTS spend_rejects (
 $$);
 
 -- The partitions that each file has, and whether the table holds them.
-CALL onceload_run_step('V1-fd8729', 75, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 61, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_partitions (
   day DATE NOT NULL,
   _file_id BIGINT NOT NULL,
@@ -1287,12 +1274,12 @@ CREATE TABLE IF NOT EXISTS spend_partitions (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 76, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 62, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 77, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 63, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff (
   id BIGINT NOT NULL,
   team VARCHAR,
@@ -1302,12 +1289,11 @@ CREATE TABLE IF NOT EXISTS staff (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-)
+) COMMENT = 'An employee, as the source database last had them.'
 $$);
-CALL onceload_run_step('V1-fd8729', 78, TRUE, $$COMMENT ON TABLE staff IS 'An employee, as the source database last had them.'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 79, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 64, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1321,7 +1307,7 @@ CREATE TABLE IF NOT EXISTS staff_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 80, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 65, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1333,7 +1319,7 @@ CREATE TABLE IF NOT EXISTS staff_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 81, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 66, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_positions (
   id BIGINT NOT NULL,
   changed_at TIMESTAMP_NTZ,
@@ -1345,7 +1331,7 @@ CREATE TABLE IF NOT EXISTS staff_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 82, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 67, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_displaced (
   id BIGINT,
   team VARCHAR,
@@ -1358,7 +1344,7 @@ CREATE TABLE IF NOT EXISTS staff_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 83, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 68, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_erased (
   _file_id BIGINT NOT NULL,
   _rows BIGINT NOT NULL,
@@ -1366,15 +1352,15 @@ CREATE TABLE IF NOT EXISTS staff_erased (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 84, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 69, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'staff', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'staff')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 85, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 70, TRUE, $$
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ NOT NULL,
@@ -1385,44 +1371,40 @@ CREATE TABLE IF NOT EXISTS users (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 86, TRUE, $$COMMENT ON COLUMN users.email IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 87, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 71, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 88, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 72, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
   id VARCHAR,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   address_city VARCHAR,
   active VARCHAR,
   updated_at VARCHAR,
-  _extra VARCHAR,
+  _extra VARCHAR COMMENT '[pii]',
   _error VARCHAR
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 89, TRUE, $$COMMENT ON COLUMN users_raw.email IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 90, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
-CALL onceload_run_step('V1-fd8729', 91, TRUE, $$COMMENT ON COLUMN users_raw._extra IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 92, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 73, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 74, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 93, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 75, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _reason VARCHAR NOT NULL,
-  _record VARCHAR,
+  _record VARCHAR COMMENT '[pii]',
   _loaded_at TIMESTAMP_TZ NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 94, TRUE, $$COMMENT ON COLUMN users_rejects._record IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 95, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 76, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 96, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 77, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_positions (
   id BIGINT NOT NULL,
   updated_at TIMESTAMP_TZ,
@@ -1434,10 +1416,10 @@ CREATE TABLE IF NOT EXISTS users_positions (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-fd8729', 97, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 78, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ NOT NULL,
@@ -1450,14 +1432,13 @@ CREATE TABLE IF NOT EXISTS users_history (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 98, TRUE, $$COMMENT ON COLUMN users_history.email IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 99, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 79, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-fd8729', 100, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 80, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ,
@@ -1468,14 +1449,13 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 101, TRUE, $$COMMENT ON COLUMN users_versions.email IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 102, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 81, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-fd8729', 103, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 82, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_displaced (
   id BIGINT,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ,
@@ -1486,15 +1466,14 @@ CREATE TABLE IF NOT EXISTS users_displaced (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-fd8729', 104, TRUE, $$COMMENT ON COLUMN users_displaced.email IS '[pii]'$$);
-CALL onceload_run_step('V1-fd8729', 105, TRUE, $$ALTER TABLE users_displaced MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-4901e3', 83, TRUE, $$ALTER TABLE users_displaced MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
-CALL onceload_run_step('V1-fd8729', 106, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 84, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 107, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 85, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits (
   id VARCHAR NOT NULL,
   visited_on DATE,
@@ -1508,7 +1487,7 @@ CREATE TABLE IF NOT EXISTS visits (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-fd8729', 108, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 86, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1522,7 +1501,7 @@ CREATE TABLE IF NOT EXISTS visits_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-fd8729', 109, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 87, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1534,7 +1513,7 @@ CREATE TABLE IF NOT EXISTS visits_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-fd8729', 110, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 88, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_positions (
   id VARCHAR NOT NULL,
   _file VARCHAR NOT NULL,
@@ -1544,12 +1523,12 @@ CREATE TABLE IF NOT EXISTS visits_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-fd8729', 111, TRUE, $$
+CALL onceload_run_step('V1-4901e3', 89, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits')
 $$);
 
-CALL onceload_run_step('V1-fd8729', 112, FALSE, $$
+CALL onceload_run_step('V1-4901e3', 90, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1560,7 +1539,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'DAILY_REVENUE' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-fd8729', 113, FALSE, $$
+CALL onceload_run_step('V1-4901e3', 91, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1571,7 +1550,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-fd8729', 114, FALSE, $$
+CALL onceload_run_step('V1-4901e3', 92, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1582,7 +1561,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-fd8729', 115, FALSE, $$
+CALL onceload_run_step('V1-4901e3', 93, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1594,8 +1573,8 @@ WHERE table_catalog = current_database()
 $$);
 
 -- refresh.sql fills the derived tables. onceload migrate runs it.
-CALL onceload_run_step('V1-fd8729', 116, TRUE, $$UPDATE onceload_tables SET due = 'replay' WHERE table_name IN ('daily_revenue', 'sold_items')$$);
+CALL onceload_run_step('V1-4901e3', 94, TRUE, $$UPDATE onceload_tables SET due = 'replay' WHERE table_name IN ('daily_revenue', 'sold_items')$$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_14_tables.sql', 'fd872951c22df63bf7717cbd1cc0239f', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+SELECT 1, 'V0001__create_14_tables.sql', '4901e33011987e13e45643630e5bd46e', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

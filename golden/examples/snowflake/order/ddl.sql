@@ -12,8 +12,7 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE "ORDER" IS 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --';
+) COMMENT = 'It''s \x24$ */ \x7b{ x }} \x24{y} \x26z \x3c% w %>\n; DROP TABLE x; --';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS order_raw (

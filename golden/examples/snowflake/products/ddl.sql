@@ -14,8 +14,7 @@ CREATE TABLE IF NOT EXISTS products (
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL,
   _deleted BOOLEAN NOT NULL
-);
-COMMENT ON TABLE products IS 'The catalogue as the source database has it.';
+) COMMENT = 'The catalogue as the source database has it.';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS products_raw (

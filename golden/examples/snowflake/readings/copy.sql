@@ -93,23 +93,35 @@ FROM (
 LEFT JOIN onceload_known AS f ON f.table_name = 'readings' AND f.path = i.path
 WHERE i.untraced > 0 OR (f.path IS NULL AND NOT COALESCE(STARTSWITH(i.path, 'readings/'), FALSE));
 
--- What COPY and the pipe last said of each file.
+-- What COPY and the pipe last said of each file. The reference promises only a relative path, which may start at the stage
+-- or at the folder that COPY was given. The location settles that if it is an address, and not the stage's name.
 INSERT INTO onceload_readings_reported (path, line_count, reported_at, error, content_key)
 SELECT path, row_count, last_load_time, error, IFF(error IS NULL, 'empty', 'refused, ' || file_size || ' bytes')
 FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY path ORDER BY last_load_time DESC) AS age
   FROM (
     SELECT
-      onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@onceload_landing)) AS path,
+      CASE
+        WHEN has_address AND STARTSWITH(by_address, 'readings/') THEN by_address
+        WHEN STARTSWITH(by_name, 'readings/') THEN by_name
+        ELSE 'readings/' || by_name
+      END AS path,
       row_count,
       file_size,
       last_load_time,
       CASE WHEN LOWER(status) <> 'loaded' OR error_count > 0 THEN
         'COPY refused it at line ' || COALESCE(first_error_line_number, 0) || ': ' || COALESCE(first_error_message, status)
       END AS error
-    FROM TABLE(information_schema.copy_history(
-      TABLE_NAME => 'onceload_readings_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
-    ))
+    FROM (
+      SELECT
+        *,
+        REGEXP_LIKE(stage_location, '[a-z0-9]+://.*|(.*/)?stages/[0-9a-f-]{36}(/.*)?') AND NOT CONTAINS(file_name, '://') AS has_address,
+        onceload_staged_path(RTRIM(stage_location, '/') || '/' || file_name, GET_STAGE_LOCATION(@onceload_landing)) AS by_address,
+        onceload_staged_path(file_name, GET_STAGE_LOCATION(@onceload_landing)) AS by_name
+      FROM TABLE(information_schema.copy_history(
+        TABLE_NAME => 'onceload_readings_inbox', START_TIME => DATEADD('day', -13, CURRENT_TIMESTAMP)
+      ))
+    ) AS named
     WHERE LOWER(status) IN ('loaded', 'load failed', 'partially loaded')
   ) AS history
 ) AS ranked

@@ -11,8 +11,7 @@ CREATE TABLE IF NOT EXISTS sales (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE sales IS 'One row per order, last write wins.';
+) COMMENT = 'One row per order, last write wins.';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS sales_raw (

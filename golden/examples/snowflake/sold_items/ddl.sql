@@ -10,5 +10,4 @@ CREATE TABLE IF NOT EXISTS sold_items (
   customer_sk VARCHAR,
   tier VARCHAR,
   _loaded_at TIMESTAMP_TZ NOT NULL
-);
-COMMENT ON TABLE sold_items IS 'One line of an order, with the customer as they stood on the day.';
+) COMMENT = 'One line of an order, with the customer as they stood on the day.';

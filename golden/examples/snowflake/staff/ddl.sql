@@ -10,8 +10,7 @@ CREATE TABLE IF NOT EXISTS staff (
   _load_id BIGINT NOT NULL,
   _loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
-);
-COMMENT ON TABLE staff IS 'An employee, as the source database last had them.';
+) COMMENT = 'An employee, as the source database last had them.';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
 CREATE TABLE IF NOT EXISTS staff_raw (

@@ -3,7 +3,7 @@
 
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ NOT NULL,
@@ -13,7 +13,6 @@ CREATE TABLE IF NOT EXISTS users (
   etl_loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
 );
-COMMENT ON COLUMN users.email IS '[pii]';
 ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true';
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
@@ -21,16 +20,14 @@ CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
   id VARCHAR,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   address_city VARCHAR,
   active VARCHAR,
   updated_at VARCHAR,
-  _extra VARCHAR,
+  _extra VARCHAR COMMENT '[pii]',
   _error VARCHAR
 );
-COMMENT ON COLUMN users_raw.email IS '[pii]';
 ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true';
-COMMENT ON COLUMN users_raw._extra IS '[pii]';
 ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true';
 
 -- Quarantined rows, each with its reason.
@@ -39,10 +36,9 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _row BIGINT NOT NULL,
   _load_id BIGINT NOT NULL,
   _reason VARCHAR NOT NULL,
-  _record VARCHAR,
+  _record VARCHAR COMMENT '[pii]',
   _loaded_at TIMESTAMP_TZ NOT NULL
 );
-COMMENT ON COLUMN users_rejects._record IS '[pii]';
 ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true';
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
@@ -58,7 +54,7 @@ CREATE TABLE IF NOT EXISTS users_positions (
 -- Each key's values over time. _valid_to is NULL while they are current.
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ NOT NULL,
@@ -70,13 +66,12 @@ CREATE TABLE IF NOT EXISTS users_history (
   etl_loaded_at TIMESTAMP_TZ NOT NULL,
   _checksum VARCHAR NOT NULL
 );
-COMMENT ON COLUMN users_history.email IS '[pii]';
 ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true';
 
 -- The winner for each key and point in time, from which the history is worked out.
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ,
@@ -86,13 +81,12 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _checksum VARCHAR NOT NULL,
   _is_delete BOOLEAN NOT NULL
 );
-COMMENT ON COLUMN users_versions.email IS '[pii]';
 ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true';
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
 CREATE TABLE IF NOT EXISTS users_displaced (
   id BIGINT,
-  email VARCHAR,
+  email VARCHAR COMMENT '[pii]',
   city VARCHAR,
   active BOOLEAN,
   updated_at TIMESTAMP_TZ,
@@ -102,5 +96,4 @@ CREATE TABLE IF NOT EXISTS users_displaced (
   _checksum VARCHAR NOT NULL,
   _is_delete BOOLEAN NOT NULL
 );
-COMMENT ON COLUMN users_displaced.email IS '[pii]';
 ALTER TABLE users_displaced MODIFY COLUMN email SET TAG onceload_pii = 'true';

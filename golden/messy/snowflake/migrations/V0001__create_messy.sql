@@ -236,8 +236,9 @@ CREATE OR REPLACE FUNCTION onceload_encode_timestamptz(tag VARCHAR, v TIMESTAMP_
 $$;
 
 -- Stops the script, unless the message is NULL. A function in SQL cannot raise an error.
+-- The last word shows where the message ends, whatever Snowflake puts around it.
 CREATE OR REPLACE FUNCTION onceload_fail(message VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT RETURNS NULL ON NULL INPUT AS $$
-  throw 'onceload: ' + MESSAGE;
+  throw 'onceload: ' + MESSAGE + ' [refused]';
 $$;
 
 CREATE OR REPLACE FUNCTION onceload_base64_as_hex(v VARCHAR) RETURNS VARCHAR AS $$
@@ -461,13 +462,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-6a8470';
+WHERE done < total AND migration <> 'V1-8a32de';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-6a8470', 0, 8, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-6a8470' OR done < total);
+SELECT 'V1-8a32de', 0, 8, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8a32de' OR done < total);
 
-CALL onceload_run_step('V1-6a8470', 1, FALSE, $$
+CALL onceload_run_step('V1-8a32de', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -478,7 +479,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-6a8470', 2, FALSE, $$
+CALL onceload_run_step('V1-8a32de', 2, FALSE, $$
 SELECT onceload_fail(
   LOWER(MIN(table_name)) || ' already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 )
@@ -493,7 +494,7 @@ WHERE table_name IN ('MESSY', 'MESSY_RAW', 'MESSY_REJECTS', 'MESSY_POSITIONS', '
   )
 $$);
 
-CALL onceload_run_step('V1-6a8470', 3, TRUE, $$
+CALL onceload_run_step('V1-8a32de', 3, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy (
   id BINARY NOT NULL,
   mail VARCHAR,
@@ -516,7 +517,7 @@ CREATE TABLE IF NOT EXISTS messy (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-6a8470', 4, TRUE, $$
+CALL onceload_run_step('V1-8a32de', 4, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -539,7 +540,7 @@ CREATE TABLE IF NOT EXISTS messy_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-6a8470', 5, TRUE, $$
+CALL onceload_run_step('V1-8a32de', 5, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -551,7 +552,7 @@ CREATE TABLE IF NOT EXISTS messy_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-6a8470', 6, TRUE, $$
+CALL onceload_run_step('V1-8a32de', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_positions (
   id BINARY NOT NULL,
   seen TIMESTAMP_NTZ,
@@ -563,7 +564,7 @@ CREATE TABLE IF NOT EXISTS messy_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-6a8470', 7, TRUE, $$
+CALL onceload_run_step('V1-8a32de', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_displaced (
   id BINARY,
   mail VARCHAR,
@@ -585,11 +586,11 @@ CREATE TABLE IF NOT EXISTS messy_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-6a8470', 8, TRUE, $$
+CALL onceload_run_step('V1-8a32de', 8, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'messy')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '6a8470ee24a70faa25db68354da0c851', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+SELECT 1, 'V0001__create_messy.sql', '8a32deba634c4c70871a227a3bad18c4', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

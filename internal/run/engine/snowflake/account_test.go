@@ -67,6 +67,18 @@ func TestErrorsShowNoSecretOrValue(t *testing.T) {
 	}
 }
 
+func TestARefusalIsFoundInAnyWording(t *testing.T) {
+	for _, text := range []string{
+		"JavaScript execution error: Uncaught onceload: no\nway [refused] in ONCELOAD_FAIL at 'throw 'onceload: ' + MESSAGE + ' [refused]';'",
+		"the function raised \"onceload: no\nway [refused]\" on line 2",
+		"JavaScript execution error: Uncaught onceload: no\nway in ONCELOAD_FAIL at 'throw 'onceload: ' + MESSAGE;'",
+	} {
+		if got := new(DB).Explain(errors.New(text)).Message; got != "onceload: no\nway" {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
 func TestANamedConnectionPassesOnEveryKey(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("SNOWFLAKE_HOME", home)

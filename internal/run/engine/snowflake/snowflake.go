@@ -70,7 +70,8 @@ func (d *DB) Connect(ctx context.Context) (*sql.Conn, error) {
 }
 
 var (
-	refusal = regexp.MustCompile(`(?s)(onceload: .*?) in ONCELOAD_FAIL`)
+	// The function of earlier releases does not mark the end of its message.
+	refusal = regexp.MustCompile(`(?s)(onceload: .*?) (?:\[refused]|in ONCELOAD_FAIL)`)
 	// A failed conversion quotes the value, which may be personal.
 	shownValue = regexp.MustCompile(`(?s)'.*' (is not recognized|is out of range|is too long)`)
 )
