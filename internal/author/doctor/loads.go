@@ -53,7 +53,7 @@ func (p *scratch) command(ctx context.Context, work func(*runner.Runner) error) 
 }
 
 func (p *scratch) commandWith(ctx context.Context, options database.Options, work func(*runner.Runner) error) error {
-	options.Manifest = p.bundle.Manifest
+	options.Manifest, options.Scratch = p.bundle.Manifest, true
 	return p.open(ctx, options, func(db *database.DB) error {
 		return work(&runner.Runner{Bundle: p.bundle, DB: db, Landing: p.landing, Report: runner.Silence{}})
 	})

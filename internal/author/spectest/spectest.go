@@ -38,7 +38,7 @@ func Run(ctx context.Context, b *bundle.Bundle, t *manifest.Table, options Optio
 	if !strings.HasPrefix(b.StagingSchema, scratchPrefix) || t.Schema != b.StagingSchema {
 		return errors.New("tests run only in a scratch schema")
 	}
-	db, err := database.Open(ctx, options.Address, database.Options{Manifest: b.Manifest, LeaveAbsent: true})
+	db, err := database.Open(ctx, options.Address, database.Options{Manifest: b.Manifest, Scratch: true, LeaveAbsent: true})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 func init() {
 	drivers["bigquery"] = driver{open: func(_ context.Context, address string, options Options) (engine.Engine, error) {
-		return bigquery.Open(address, slices.DeleteFunc(options.schemas(), func(name string) bool { return name == "" }))
+		datasets := slices.DeleteFunc(options.schemas(), func(name string) bool { return name == "" })
+		return bigquery.Open(address, bigquery.Datasets{Names: datasets, Scratch: options.Scratch})
 	}}
 }

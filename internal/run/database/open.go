@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// Manifest is the project that the database is for; it may be empty.
 	Manifest manifest.Manifest
+	// Scratch marks a Manifest that was compiled into a schema of its own, of which the address knows nothing.
+	Scratch bool
 	// LeaveAbsent does not create a database file that is not there.
 	LeaveAbsent bool
 	// Patience is how long to wait for a lock, and Waiting is told who holds it.

@@ -5,7 +5,7 @@
 CREATE OR REPLACE VIEW customers_typed COPY GRANTS AS
 WITH files AS (
   SELECT
-    onceload_path_part(path_values, '/dumped_on=([^/]*)', 1) AS dumped_on_in_path,
+    REGEXP_SUBSTR(path_values, '/dumped_on=([^/]*)', 1, 1, 'es', 1) AS dumped_on_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
   FROM onceload_drafts WHERE table_name = 'customers' AND is_read
 ),
@@ -62,7 +62,7 @@ CREATE OR REPLACE VIEW customers_plan COPY GRANTS AS
 WITH RECURSIVE files AS (
   SELECT
     file_id, path, revision, load_id, status, old_status, old_note, old_counted_rows, is_checked,
-    onceload_to_date(onceload_path_part(path_values, '/dumped_on=([^/]*)', 1)) AS taken_at,
+    onceload_to_date(REGEXP_SUBSTR(path_values, '/dumped_on=([^/]*)', 1, 1, 'es', 1)) AS taken_at,
     row_count - rejected_count - COALESCE(skipped_count, 0) AS valid_rows,
     purged_at IS NOT NULL AS is_purged,
     COALESCE(fingerprint = 'gone', FALSE) AS is_gone -- refused, and since removed

@@ -122,14 +122,14 @@ FROM (
     ''
     || COALESCE('/dumped_on=' || COALESCE(
       CASE WHEN onceload_to_date(COALESCE(
-        SPLIT_PART(onceload_from_format(NULLIF(onceload_path_part(path, '^customers/customers_([^/]*)[.]csv$', 1), '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\\3|\\2|\\1'), ' ', 1),
-        NULLIF(onceload_path_part(path, '^customers/customers_([^/]*)[.]csv$', 1), '__HIVE_DEFAULT_PARTITION__')
+        SPLIT_PART(onceload_from_format(NULLIF(REGEXP_SUBSTR(path, '^customers/customers_([^/]*)[.]csv$', 1, 1, 'es', 1), '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\\3|\\2|\\1'), ' ', 1),
+        NULLIF(REGEXP_SUBSTR(path, '^customers/customers_([^/]*)[.]csv$', 1, 1, 'es', 1), '__HIVE_DEFAULT_PARTITION__')
       )) IS NOT NULL THEN COALESCE(
-        SPLIT_PART(onceload_from_format(NULLIF(onceload_path_part(path, '^customers/customers_([^/]*)[.]csv$', 1), '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\\3|\\2|\\1'), ' ', 1),
-        NULLIF(onceload_path_part(path, '^customers/customers_([^/]*)[.]csv$', 1), '__HIVE_DEFAULT_PARTITION__')
+        SPLIT_PART(onceload_from_format(NULLIF(REGEXP_SUBSTR(path, '^customers/customers_([^/]*)[.]csv$', 1, 1, 'es', 1), '__HIVE_DEFAULT_PARTITION__'), '^([0-9]{1,2})-(1[0-2]|0?[1-9])-([0-9]{4})$', '\\3|\\2|\\1'), ' ', 1),
+        NULLIF(REGEXP_SUBSTR(path, '^customers/customers_([^/]*)[.]csv$', 1, 1, 'es', 1), '__HIVE_DEFAULT_PARTITION__')
       ) END,
-      onceload_path_part(path_values, '/dumped_on=([^/]*)', 1),
-      NULLIF(onceload_path_part(path, '^customers/customers_([^/]*)[.]csv$', 1), '__HIVE_DEFAULT_PARTITION__')
+      REGEXP_SUBSTR(path_values, '/dumped_on=([^/]*)', 1, 1, 'es', 1),
+      NULLIF(REGEXP_SUBSTR(path, '^customers/customers_([^/]*)[.]csv$', 1, 1, 'es', 1), '__HIVE_DEFAULT_PARTITION__')
     ), '')
     AS path_values
   FROM onceload_drafts

@@ -337,10 +337,6 @@ CREATE OR REPLACE FUNCTION onceload_parse_line(line VARCHAR) RETURNS VARIANT AS 
   END
 $$;
 
-CREATE OR REPLACE FUNCTION onceload_path_part(path VARCHAR, pattern VARCHAR, n BIGINT) RETURNS VARCHAR AS $$
-  REGEXP_SUBSTR(path, pattern, 1, 1, 'es', n)
-$$;
-
 -- Text that would not be UTF-8, or would hold a NUL, stays as it is.
 CREATE OR REPLACE FUNCTION onceload_percent_decoded(v VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT RETURNS NULL ON NULL INPUT IMMUTABLE AS $$
   try { return V.includes('%00') ? V : V.replace(/(%[0-9a-f]{2})+/gi, decodeURIComponent); } catch (notText) { return V; }
@@ -483,13 +479,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-4901e3';
+WHERE done < total AND migration <> 'V1-23ab45';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-4901e3', 0, 94, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-4901e3' OR done < total);
+SELECT 'V1-23ab45', 0, 94, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-23ab45' OR done < total);
 
-CALL onceload_run_step('V1-4901e3', 1, FALSE, $$
+CALL onceload_run_step('V1-23ab45', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -500,7 +496,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-4901e3', 2, FALSE, $$
+CALL onceload_run_step('V1-23ab45', 2, FALSE, $$
 SELECT onceload_fail(
   LOWER(MIN(table_name)) || ' already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 )
@@ -575,7 +571,7 @@ WHERE table_name IN ('BASKETS', 'BASKETS_RAW', 'BASKETS_REJECTS', 'BASKETS_TOUCH
   )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 3, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 3, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets (
   basket_id BIGINT NOT NULL,
   version BIGINT NOT NULL,
@@ -594,7 +590,7 @@ CREATE TABLE IF NOT EXISTS baskets (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 4, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 4, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -610,7 +606,7 @@ CREATE TABLE IF NOT EXISTS baskets_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 5, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 5, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -622,7 +618,7 @@ CREATE TABLE IF NOT EXISTS baskets_rejects (
 $$);
 
 -- What has changed, and which derived table has yet to follow.
-CALL onceload_run_step('V1-4901e3', 6, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_touched (
   _key_1 BIGINT NOT NULL,
   _reader VARCHAR NOT NULL
@@ -630,7 +626,7 @@ CREATE TABLE IF NOT EXISTS baskets_touched (
 $$);
 
 -- Each row that was written or removed. Applied in the order of _change_id, they give the table.
-CALL onceload_run_step('V1-4901e3', 7, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_changes (
   basket_id BIGINT,
   version BIGINT,
@@ -649,14 +645,14 @@ CREATE TABLE IF NOT EXISTS baskets_changes (
 $$);
 
 -- The greatest _change_id that each purge has removed.
-CALL onceload_run_step('V1-4901e3', 8, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 8, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_trimmed (
   _change_id BIGINT NOT NULL
 )
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 9, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 9, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_positions (
   basket_id BIGINT NOT NULL,
   version BIGINT,
@@ -668,7 +664,7 @@ CREATE TABLE IF NOT EXISTS baskets_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 10, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 10, TRUE, $$
 CREATE TABLE IF NOT EXISTS baskets_displaced (
   basket_id BIGINT,
   version BIGINT,
@@ -687,7 +683,7 @@ CREATE TABLE IF NOT EXISTS baskets_displaced (
 $$);
 
 -- A row for each element of an array that the parent's row holds.
-CALL onceload_run_step('V1-4901e3', 11, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 11, TRUE, $$
 CREATE TABLE IF NOT EXISTS basket_items (
   basket_id BIGINT NOT NULL,
   line BIGINT NOT NULL,
@@ -699,12 +695,12 @@ CREATE TABLE IF NOT EXISTS basket_items (
 ) COMMENT = 'One line of an order.'
 $$);
 
-CALL onceload_run_step('V1-4901e3', 12, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 12, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'baskets', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'baskets')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 13, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 13, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks (
   clicked_at TIMESTAMP_NTZ,
   page VARCHAR,
@@ -718,7 +714,7 @@ CREATE TABLE IF NOT EXISTS clicks (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 14, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 14, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -730,7 +726,7 @@ CREATE TABLE IF NOT EXISTS clicks_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 15, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 15, TRUE, $$
 CREATE TABLE IF NOT EXISTS clicks_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -741,12 +737,12 @@ CREATE TABLE IF NOT EXISTS clicks_rejects (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 16, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 16, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 17, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 17, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts (
   id BIGINT NOT NULL,
   seq BIGINT NOT NULL,
@@ -761,7 +757,7 @@ CREATE TABLE IF NOT EXISTS contacts (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 18, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 18, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -776,7 +772,7 @@ CREATE TABLE IF NOT EXISTS contacts_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 19, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 19, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -788,7 +784,7 @@ CREATE TABLE IF NOT EXISTS contacts_rejects (
 $$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-4901e3', 20, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 20, TRUE, $$
 CREATE TABLE IF NOT EXISTS contacts_versions (
   id BIGINT,
   seq BIGINT,
@@ -802,12 +798,12 @@ CREATE TABLE IF NOT EXISTS contacts_versions (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 21, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 21, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'contacts', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'contacts')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 22, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 22, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -822,7 +818,7 @@ CREATE TABLE IF NOT EXISTS customers (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 23, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 23, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -834,7 +830,7 @@ CREATE TABLE IF NOT EXISTS customers_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 24, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 24, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -846,7 +842,7 @@ CREATE TABLE IF NOT EXISTS customers_rejects (
 $$);
 
 -- What has changed, and which derived table has yet to follow.
-CALL onceload_run_step('V1-4901e3', 25, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 25, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_touched (
   _key_1 BIGINT NOT NULL,
   _reader VARCHAR NOT NULL
@@ -854,7 +850,7 @@ CREATE TABLE IF NOT EXISTS customers_touched (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-4901e3', 26, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 26, TRUE, $$
 CREATE TABLE IF NOT EXISTS customers_history (
   customer_id BIGINT NOT NULL,
   tier VARCHAR,
@@ -870,12 +866,12 @@ CREATE TABLE IF NOT EXISTS customers_history (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 27, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 27, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 28, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 28, TRUE, $$
 CREATE TABLE IF NOT EXISTS daily_revenue (
   day DATE,
   currency VARCHAR,
@@ -886,7 +882,7 @@ CREATE TABLE IF NOT EXISTS daily_revenue (
 $$);
 
 -- What each row that is read adds to its group.
-CALL onceload_run_step('V1-4901e3', 29, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 29, TRUE, $$
 CREATE TABLE IF NOT EXISTS daily_revenue_rows (
   _key_1 BIGINT NOT NULL,
   day DATE,
@@ -896,12 +892,12 @@ CREATE TABLE IF NOT EXISTS daily_revenue_rows (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 30, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 30, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'daily_revenue', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'daily_revenue')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 31, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 31, TRUE, $$
 CREATE TABLE IF NOT EXISTS "ORDER" (
   "SELECT" BIGINT NOT NULL,
   "USER" VARCHAR,
@@ -917,7 +913,7 @@ CREATE TABLE IF NOT EXISTS "ORDER" (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 32, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 32, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -932,7 +928,7 @@ CREATE TABLE IF NOT EXISTS order_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 33, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 33, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -944,7 +940,7 @@ CREATE TABLE IF NOT EXISTS order_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 34, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 34, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_positions (
   "SELECT" BIGINT NOT NULL,
   at DATE,
@@ -956,7 +952,7 @@ CREATE TABLE IF NOT EXISTS order_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 35, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 35, TRUE, $$
 CREATE TABLE IF NOT EXISTS order_displaced (
   "SELECT" BIGINT,
   "USER" VARCHAR,
@@ -971,12 +967,12 @@ CREATE TABLE IF NOT EXISTS order_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 36, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 36, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 37, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 37, TRUE, $$
 CREATE TABLE IF NOT EXISTS products (
   id BIGINT NOT NULL,
   name VARCHAR NOT NULL,
@@ -994,7 +990,7 @@ CREATE TABLE IF NOT EXISTS products (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 38, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 38, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1012,7 +1008,7 @@ CREATE TABLE IF NOT EXISTS products_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 39, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 39, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1024,7 +1020,7 @@ CREATE TABLE IF NOT EXISTS products_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 40, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 40, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_positions (
   id BIGINT NOT NULL,
   lsn BIGINT,
@@ -1036,7 +1032,7 @@ CREATE TABLE IF NOT EXISTS products_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 41, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 41, TRUE, $$
 CREATE TABLE IF NOT EXISTS products_displaced (
   id BIGINT,
   name VARCHAR,
@@ -1052,12 +1048,12 @@ CREATE TABLE IF NOT EXISTS products_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 42, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 42, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 43, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 43, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1071,10 +1067,10 @@ CREATE TABLE IF NOT EXISTS readings (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 44, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
+CALL onceload_run_step('V1-23ab45', 44, TRUE, $$ALTER TABLE readings CLUSTER BY (measured_at)$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 45, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 45, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1088,7 +1084,7 @@ CREATE TABLE IF NOT EXISTS readings_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 46, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 46, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1100,7 +1096,7 @@ CREATE TABLE IF NOT EXISTS readings_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 47, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 47, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_positions (
   site VARCHAR NOT NULL,
   sensor VARCHAR NOT NULL,
@@ -1114,7 +1110,7 @@ CREATE TABLE IF NOT EXISTS readings_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 48, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 48, TRUE, $$
 CREATE TABLE IF NOT EXISTS readings_displaced (
   site VARCHAR,
   sensor VARCHAR,
@@ -1129,12 +1125,12 @@ CREATE TABLE IF NOT EXISTS readings_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 49, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 49, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 50, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 50, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1149,7 +1145,7 @@ CREATE TABLE IF NOT EXISTS sales (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 51, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 51, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1164,7 +1160,7 @@ CREATE TABLE IF NOT EXISTS sales_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 52, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 52, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1176,7 +1172,7 @@ CREATE TABLE IF NOT EXISTS sales_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 53, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 53, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_positions (
   order_id VARCHAR NOT NULL,
   order_ts TIMESTAMP_NTZ,
@@ -1188,7 +1184,7 @@ CREATE TABLE IF NOT EXISTS sales_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 54, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 54, TRUE, $$
 CREATE TABLE IF NOT EXISTS sales_displaced (
   order_id VARCHAR,
   order_ts TIMESTAMP_NTZ,
@@ -1202,12 +1198,12 @@ CREATE TABLE IF NOT EXISTS sales_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 55, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 55, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 56, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 56, TRUE, $$
 CREATE TABLE IF NOT EXISTS sold_items (
   basket_id BIGINT NOT NULL,
   line BIGINT NOT NULL,
@@ -1220,12 +1216,12 @@ CREATE TABLE IF NOT EXISTS sold_items (
 ) COMMENT = 'One line of an order, with the customer as they stood on the day.'
 $$);
 
-CALL onceload_run_step('V1-4901e3', 57, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 57, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sold_items', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sold_items')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 58, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 58, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend (
   day DATE NOT NULL,
   campaign VARCHAR,
@@ -1239,7 +1235,7 @@ CREATE TABLE IF NOT EXISTS spend (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 59, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 59, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1252,7 +1248,7 @@ CREATE TABLE IF NOT EXISTS spend_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 60, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 60, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1264,7 +1260,7 @@ CREATE TABLE IF NOT EXISTS spend_rejects (
 $$);
 
 -- The partitions that each file has, and whether the table holds them.
-CALL onceload_run_step('V1-4901e3', 61, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 61, TRUE, $$
 CREATE TABLE IF NOT EXISTS spend_partitions (
   day DATE NOT NULL,
   _file_id BIGINT NOT NULL,
@@ -1274,12 +1270,12 @@ CREATE TABLE IF NOT EXISTS spend_partitions (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 62, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 62, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 63, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 63, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff (
   id BIGINT NOT NULL,
   team VARCHAR,
@@ -1293,7 +1289,7 @@ CREATE TABLE IF NOT EXISTS staff (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 64, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 64, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1307,7 +1303,7 @@ CREATE TABLE IF NOT EXISTS staff_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 65, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 65, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1319,7 +1315,7 @@ CREATE TABLE IF NOT EXISTS staff_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 66, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 66, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_positions (
   id BIGINT NOT NULL,
   changed_at TIMESTAMP_NTZ,
@@ -1331,7 +1327,7 @@ CREATE TABLE IF NOT EXISTS staff_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 67, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 67, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_displaced (
   id BIGINT,
   team VARCHAR,
@@ -1344,7 +1340,7 @@ CREATE TABLE IF NOT EXISTS staff_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 68, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 68, TRUE, $$
 CREATE TABLE IF NOT EXISTS staff_erased (
   _file_id BIGINT NOT NULL,
   _rows BIGINT NOT NULL,
@@ -1352,12 +1348,12 @@ CREATE TABLE IF NOT EXISTS staff_erased (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 69, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 69, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'staff', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'staff')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 70, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 70, TRUE, $$
 CREATE TABLE IF NOT EXISTS users (
   id BIGINT NOT NULL,
   email VARCHAR COMMENT '[pii]',
@@ -1371,10 +1367,10 @@ CREATE TABLE IF NOT EXISTS users (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 71, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 71, TRUE, $$ALTER TABLE users MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 72, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 72, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1387,11 +1383,11 @@ CREATE TABLE IF NOT EXISTS users_raw (
   _error VARCHAR
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 73, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
-CALL onceload_run_step('V1-4901e3', 74, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 73, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 74, TRUE, $$ALTER TABLE users_raw MODIFY COLUMN _extra SET TAG onceload_pii = 'true'$$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 75, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 75, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1401,10 +1397,10 @@ CREATE TABLE IF NOT EXISTS users_rejects (
   _loaded_at TIMESTAMP_TZ NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 76, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 76, TRUE, $$ALTER TABLE users_rejects MODIFY COLUMN _record SET TAG onceload_pii = 'true'$$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 77, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 77, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_positions (
   id BIGINT NOT NULL,
   updated_at TIMESTAMP_TZ,
@@ -1416,7 +1412,7 @@ CREATE TABLE IF NOT EXISTS users_positions (
 $$);
 
 -- Each key's values over time. _valid_to is NULL while they are current.
-CALL onceload_run_step('V1-4901e3', 78, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 78, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_history (
   id BIGINT NOT NULL,
   email VARCHAR COMMENT '[pii]',
@@ -1432,10 +1428,10 @@ CREATE TABLE IF NOT EXISTS users_history (
   _checksum VARCHAR NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 79, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 79, TRUE, $$ALTER TABLE users_history MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The winner for each key and point in time, from which the history is worked out.
-CALL onceload_run_step('V1-4901e3', 80, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 80, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_versions (
   id BIGINT,
   email VARCHAR COMMENT '[pii]',
@@ -1449,10 +1445,10 @@ CREATE TABLE IF NOT EXISTS users_versions (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 81, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 81, TRUE, $$ALTER TABLE users_versions MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-4901e3', 82, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 82, TRUE, $$
 CREATE TABLE IF NOT EXISTS users_displaced (
   id BIGINT,
   email VARCHAR COMMENT '[pii]',
@@ -1466,14 +1462,14 @@ CREATE TABLE IF NOT EXISTS users_displaced (
   _is_delete BOOLEAN NOT NULL
 )
 $$);
-CALL onceload_run_step('V1-4901e3', 83, TRUE, $$ALTER TABLE users_displaced MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
+CALL onceload_run_step('V1-23ab45', 83, TRUE, $$ALTER TABLE users_displaced MODIFY COLUMN email SET TAG onceload_pii = 'true'$$);
 
-CALL onceload_run_step('V1-4901e3', 84, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 84, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 85, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 85, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits (
   id VARCHAR NOT NULL,
   visited_on DATE,
@@ -1487,7 +1483,7 @@ CREATE TABLE IF NOT EXISTS visits (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-4901e3', 86, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 86, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -1501,7 +1497,7 @@ CREATE TABLE IF NOT EXISTS visits_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-4901e3', 87, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 87, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -1513,7 +1509,7 @@ CREATE TABLE IF NOT EXISTS visits_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-4901e3', 88, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 88, TRUE, $$
 CREATE TABLE IF NOT EXISTS visits_positions (
   id VARCHAR NOT NULL,
   _file VARCHAR NOT NULL,
@@ -1523,12 +1519,12 @@ CREATE TABLE IF NOT EXISTS visits_positions (
 )
 $$);
 
-CALL onceload_run_step('V1-4901e3', 89, TRUE, $$
+CALL onceload_run_step('V1-23ab45', 89, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits')
 $$);
 
-CALL onceload_run_step('V1-4901e3', 90, FALSE, $$
+CALL onceload_run_step('V1-23ab45', 90, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1539,7 +1535,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'DAILY_REVENUE' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-4901e3', 91, FALSE, $$
+CALL onceload_run_step('V1-23ab45', 91, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1550,7 +1546,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'READINGS' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-4901e3', 92, FALSE, $$
+CALL onceload_run_step('V1-23ab45', 92, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1561,7 +1557,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'SALES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-4901e3', 93, FALSE, $$
+CALL onceload_run_step('V1-23ab45', 93, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -1573,8 +1569,8 @@ WHERE table_catalog = current_database()
 $$);
 
 -- refresh.sql fills the derived tables. onceload migrate runs it.
-CALL onceload_run_step('V1-4901e3', 94, TRUE, $$UPDATE onceload_tables SET due = 'replay' WHERE table_name IN ('daily_revenue', 'sold_items')$$);
+CALL onceload_run_step('V1-23ab45', 94, TRUE, $$UPDATE onceload_tables SET due = 'replay' WHERE table_name IN ('daily_revenue', 'sold_items')$$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_14_tables.sql', '4901e33011987e13e45643630e5bd46e', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+SELECT 1, 'V0001__create_14_tables.sql', '23ab4517afc9bf0455aa61a17770a0e8', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

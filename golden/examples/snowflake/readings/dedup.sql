@@ -5,7 +5,7 @@
 CREATE OR REPLACE VIEW readings_typed COPY GRANTS AS
 WITH files AS (
   SELECT
-    onceload_percent_decoded(onceload_path_part(path_values, '/site=([^/]*)', 1)) AS site_in_path,
+    onceload_percent_decoded(REGEXP_SUBSTR(path_values, '/site=([^/]*)', 1, 1, 'es', 1)) AS site_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
   FROM onceload_drafts WHERE table_name = 'readings' AND is_read
 ),

@@ -64,7 +64,7 @@ SELECT
 FROM (
   WITH files AS (
     SELECT
-      onceload_percent_decoded(onceload_path_part(path_values, '/site=([^/]*)', 1)) AS site_in_path,
+      onceload_percent_decoded(REGEXP_SUBSTR(path_values, '/site=([^/]*)', 1, 1, 'es', 1)) AS site_in_path,
       file_id AS _file_id, path AS _file, load_id AS _load_id
     FROM onceload_files WHERE table_name = 'readings' AND status = 'merged' AND purged_at IS NULL AND file_id IN (SELECT file_id FROM onceload_expired)
   ),

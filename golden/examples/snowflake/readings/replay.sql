@@ -96,8 +96,8 @@ FROM (
     file_id,
     ''
     || COALESCE('/site=' || COALESCE(
-      NULLIF(COALESCE(onceload_path_part(path, '^(.*/)?site=([^/]*)/.*$', 2), onceload_path_part(path, '^(.*/)?site=([^/.]*)[.][^/]*$', 2)), '__HIVE_DEFAULT_PARTITION__'),
-      onceload_path_part(path_values, '/site=([^/]*)', 1)
+      NULLIF(COALESCE(REGEXP_SUBSTR(path, '^(.*/)?site=([^/]*)/.*$', 1, 1, 'es', 2), REGEXP_SUBSTR(path, '^(.*/)?site=([^/.]*)[.][^/]*$', 1, 1, 'es', 2)), '__HIVE_DEFAULT_PARTITION__'),
+      REGEXP_SUBSTR(path_values, '/site=([^/]*)', 1, 1, 'es', 1)
     ), '')
     AS path_values
   FROM onceload_drafts

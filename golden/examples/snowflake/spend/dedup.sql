@@ -58,7 +58,7 @@ WITH RECURSIVE files AS (
 revisions AS (
   SELECT
     *,
-    DENSE_RANK() OVER (ORDER BY onceload_path_part(path, '^(.*/)[^/]*$', 1) NULLS FIRST) AS folder,
+    DENSE_RANK() OVER (ORDER BY REGEXP_SUBSTR(path, '^(.*/)[^/]*$', 1, 1, 'es', 1) NULLS FIRST) AS folder,
     revision = MAX(revision) OVER (PARTITION BY path) AS is_newest,
     revision = MAX(CASE WHEN old_counted_rows IS NOT NULL THEN revision END) OVER (PARTITION BY path) AS last_counted
   FROM files

@@ -170,7 +170,7 @@ FROM (
       WHEN REGEXP_LIKE(path, '^staff/2[^/]*[.]csv$') THEN 2
       ELSE 1
     END = 1
-    ELSE COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = ''
+    ELSE COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = ''
   END
   UNION ALL
   SELECT
@@ -184,7 +184,7 @@ FROM (
       WHEN REGEXP_LIKE(path, '^staff/2[^/]*[.]csv$') THEN 2
       ELSE 1
     END = 2
-    ELSE COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = 'changes'
+    ELSE COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = 'changes'
   END
 ) AS s
 WHERE t.table_name = 'staff' AND t.file_id = s.file_id;
@@ -194,7 +194,7 @@ DELETE FROM onceload_found;
 INSERT INTO onceload_found
 SELECT * FROM (
   WITH files AS (
-    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND status = 'pending' AND NOT is_checked AND COALESCE(old_file_id <> file_id, TRUE) AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = ''
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND status = 'pending' AND NOT is_checked AND COALESCE(old_file_id <> file_id, TRUE) AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = ''
   ),
   delivered AS (
     SELECT
@@ -233,7 +233,7 @@ WHERE _action IS NOT NULL
 UNION ALL
 SELECT * FROM (
   WITH files AS (
-    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND status = 'pending' AND NOT is_checked AND COALESCE(old_file_id <> file_id, TRUE) AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = 'changes'
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND status = 'pending' AND NOT is_checked AND COALESCE(old_file_id <> file_id, TRUE) AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = 'changes'
   ),
   delivered AS (
     SELECT

@@ -45,7 +45,7 @@ DELETE FROM onceload_found;
 INSERT INTO onceload_found
 SELECT * FROM (
   WITH files AS (
-    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status <> 'failed' AND purged_at IS NULL AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = ''
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status <> 'failed' AND purged_at IS NULL AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = ''
   ),
   delivered AS (
     SELECT
@@ -84,7 +84,7 @@ WHERE _action IS NOT NULL
 UNION ALL
 SELECT * FROM (
   WITH files AS (
-    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status <> 'failed' AND purged_at IS NULL AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = 'changes'
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status <> 'failed' AND purged_at IS NULL AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = 'changes'
   ),
   delivered AS (
     SELECT

@@ -61,7 +61,7 @@ FROM (
   -- The source full_load.
   SELECT * FROM (
     WITH files AS (
-      SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status = 'merged' AND purged_at IS NULL AND file_id IN (SELECT file_id FROM onceload_expired) AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = ''
+      SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status = 'merged' AND purged_at IS NULL AND file_id IN (SELECT file_id FROM onceload_expired) AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = ''
     ),
     delivered AS (
       SELECT
@@ -108,7 +108,7 @@ FROM (
   -- The source changes.
   SELECT * FROM (
     WITH files AS (
-      SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status = 'merged' AND purged_at IS NULL AND file_id IN (SELECT file_id FROM onceload_expired) AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = 'changes'
+      SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_files WHERE table_name = 'staff' AND status = 'merged' AND purged_at IS NULL AND file_id IN (SELECT file_id FROM onceload_expired) AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = 'changes'
     ),
     delivered AS (
       SELECT

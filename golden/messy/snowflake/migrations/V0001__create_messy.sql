@@ -300,7 +300,7 @@ $$;
 -- Such a number has no zone, and is exact only to the millisecond. Day 25569 is 1970-01-01.
 CREATE OR REPLACE FUNCTION onceload_from_excel_days(v VARCHAR) RETURNS VARCHAR AS $$
   REPLACE(onceload_from_epoch(CAST(
-    ROUND((TRY_CAST(onceload_to_rounded(v, 20, 12) AS DECIMAL(20, 12)) - 25569) * 86400000, 0) AS VARCHAR
+    ROUND((TRY_CAST(onceload_to_rounded(v, 20, 12) AS NUMBER(20, 12)) - 25569) * 86400000, 0) AS VARCHAR
   ), 1000), 'Z', '')
 $$;
 
@@ -325,14 +325,10 @@ CREATE OR REPLACE FUNCTION onceload_from_format(v VARCHAR, pattern VARCHAR, part
   CASE WHEN REGEXP_LIKE(LOWER(v), pattern) THEN onceload_join_parts(REGEXP_REPLACE(LOWER(v), pattern, parts)) END
 $$;
 
-CREATE OR REPLACE FUNCTION onceload_path_part(path VARCHAR, pattern VARCHAR, n BIGINT) RETURNS VARCHAR AS $$
-  REGEXP_SUBSTR(path, pattern, 1, 1, 'es', n)
-$$;
-
 -- 32 hex digits and a carry as a number, if that has at most 38 digits.
 CREATE OR REPLACE FUNCTION onceload_unsigned(v VARCHAR, carry BIGINT) RETURNS NUMBER(38, 0) AS $$
   CASE WHEN v < '4b3b4ca85a86c47a098a223fffffffff' OR v = '4b3b4ca85a86c47a098a223fffffffff' AND carry = 0 THEN
-    ((CAST(TRY_TO_NUMBER(SUBSTR(v, 1, 8), 'XXXXXXXX') AS DECIMAL(38, 0)) * 4294967296
+    ((CAST(TRY_TO_NUMBER(SUBSTR(v, 1, 8), 'XXXXXXXX') AS NUMBER(38, 0)) * 4294967296
       + TRY_TO_NUMBER(SUBSTR(v, 9, 8), 'XXXXXXXX')) * 4294967296
       + TRY_TO_NUMBER(SUBSTR(v, 17, 8), 'XXXXXXXX')) * 4294967296
       + TRY_TO_NUMBER(SUBSTR(v, 25, 8), 'XXXXXXXX') + carry
@@ -353,8 +349,8 @@ CREATE OR REPLACE FUNCTION onceload_from_unscaled(v VARCHAR, scale BIGINT) RETUR
   CASE
     WHEN v NOT LIKE '{_%' THEN onceload_signed(onceload_from_base64(v)) || 'e-' || CAST(scale AS VARCHAR)
     ELSE onceload_signed(onceload_from_base64(
-      REPLACE(REPLACE(onceload_path_part(v, '"value" *: *"([^"]*)"', 1), '\\/', '/'), '\\\\', '\\')
-    )) || REPLACE('e-' || onceload_path_part(v, '"scale" *: *(-?[0-9]+) *[,}]', 1), '--', '')
+      REPLACE(REPLACE(REGEXP_SUBSTR(v, '"value" *: *"([^"]*)"', 1, 1, 'es', 1), '\\/', '/'), '\\\\', '\\')
+    )) || REPLACE('e-' || REGEXP_SUBSTR(v, '"scale" *: *(-?[0-9]+) *[,}]', 1, 1, 'es', 1), '--', '')
   END
 $$;
 
@@ -462,13 +458,13 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-8a32de';
+WHERE done < total AND migration <> 'V1-e655cd';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-8a32de', 0, 8, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-8a32de' OR done < total);
+SELECT 'V1-e655cd', 0, 8, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-e655cd' OR done < total);
 
-CALL onceload_run_step('V1-8a32de', 1, FALSE, $$
+CALL onceload_run_step('V1-e655cd', 1, FALSE, $$
 SELECT onceload_fail(
   MIN(table_name) || ' got the collation ' || MIN(collation_name)
   || '; set DEFAULT_DDL_COLLATION to the empty string for its schema, and make the table again without one'
@@ -479,7 +475,7 @@ WHERE table_catalog = current_database()
   AND table_name = 'ONCELOAD_FILES' AND collation_name <> ''
 $$);
 
-CALL onceload_run_step('V1-8a32de', 2, FALSE, $$
+CALL onceload_run_step('V1-e655cd', 2, FALSE, $$
 SELECT onceload_fail(
   LOWER(MIN(table_name)) || ' already exists; to take it over with its rows, set adopt: true in its spec; otherwise rename one of the two'
 )
@@ -494,7 +490,7 @@ WHERE table_name IN ('MESSY', 'MESSY_RAW', 'MESSY_REJECTS', 'MESSY_POSITIONS', '
   )
 $$);
 
-CALL onceload_run_step('V1-8a32de', 3, TRUE, $$
+CALL onceload_run_step('V1-e655cd', 3, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy (
   id BINARY NOT NULL,
   mail VARCHAR,
@@ -517,7 +513,7 @@ CREATE TABLE IF NOT EXISTS messy (
 $$);
 
 -- Every row as it was delivered. _extra holds the undeclared fields, as JSON.
-CALL onceload_run_step('V1-8a32de', 4, TRUE, $$
+CALL onceload_run_step('V1-e655cd', 4, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_raw (
   _file_id BIGINT NOT NULL,
   _row BIGINT NOT NULL,
@@ -540,7 +536,7 @@ CREATE TABLE IF NOT EXISTS messy_raw (
 $$);
 
 -- Quarantined rows, each with its reason.
-CALL onceload_run_step('V1-8a32de', 5, TRUE, $$
+CALL onceload_run_step('V1-e655cd', 5, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_rejects (
   _file VARCHAR NOT NULL,
   _row BIGINT NOT NULL,
@@ -552,7 +548,7 @@ CREATE TABLE IF NOT EXISTS messy_rejects (
 $$);
 
 -- Versions that won but left no row, such as deletes. They beat the older ones that arrive later.
-CALL onceload_run_step('V1-8a32de', 6, TRUE, $$
+CALL onceload_run_step('V1-e655cd', 6, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_positions (
   id BINARY NOT NULL,
   seen TIMESTAMP_NTZ,
@@ -564,7 +560,7 @@ CREATE TABLE IF NOT EXISTS messy_positions (
 $$);
 
 -- The purged versions that retained files overwrote, so that those files can be unloaded.
-CALL onceload_run_step('V1-8a32de', 7, TRUE, $$
+CALL onceload_run_step('V1-e655cd', 7, TRUE, $$
 CREATE TABLE IF NOT EXISTS messy_displaced (
   id BINARY,
   mail VARCHAR,
@@ -586,11 +582,11 @@ CREATE TABLE IF NOT EXISTS messy_displaced (
 )
 $$);
 
-CALL onceload_run_step('V1-8a32de', 8, TRUE, $$
+CALL onceload_run_step('V1-e655cd', 8, TRUE, $$
 INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'messy', 1
 WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'messy')
 $$);
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_messy.sql', '8a32deba634c4c70871a227a3bad18c4', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
+SELECT 1, 'V0001__create_messy.sql', 'e655cd5d699ef83d3bea491785b95abe', CAST(CURRENT_TIMESTAMP AS TIMESTAMP_TZ)
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1);

@@ -20,7 +20,7 @@ func TestBadAddressesAreRefusedWithoutBeingRepeated(t *testing.T) {
 		"bigquery://acme/sales?endpoint=http://127.0.0.1:80@hush": "loopback",
 		"bigquery://acme/other":                                   "works in sales, staging",
 	} {
-		_, err := Open(address, []string{"staging", "sales", "sales"})
+		_, err := Open(address, Datasets{Names: []string{"staging", "sales", "sales"}})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: got %v, want %q", address, err, want)
 		}
@@ -28,7 +28,7 @@ func TestBadAddressesAreRefusedWithoutBeingRepeated(t *testing.T) {
 }
 
 func TestALocationThatIsNotTheDatasetsIsRefused(t *testing.T) {
-	d, err := Open("bigquery://acme/sales?location=US&endpoint="+new(mock).serve(t), nil)
+	d, err := Open("bigquery://acme/sales?location=US&endpoint="+new(mock).serve(t), Datasets{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,16 +40,22 @@ type pace struct {
 	poll, retry time.Duration
 }
 
-// Open reads an address, and connects to nothing yet. schemas are the datasets that the project's SQL names, with the staging dataset first.
-func Open(text string, schemas []string) (*DB, error) {
+// Datasets are those that the SQL names, with the staging dataset first. The address must name one of them, unless they are Scratch.
+type Datasets struct {
+	Names   []string
+	Scratch bool
+}
+
+// Open reads an address, and connects to nothing yet.
+func Open(text string, datasets Datasets) (*DB, error) {
 	a, err := parseAddress(text)
 	if err != nil {
 		return nil, err
 	}
 	d := &DB{address: a, staging: a.dataset, pace: pace{request: time.Minute, poll: 50 * time.Millisecond, retry: time.Second}}
-	if len(schemas) > 0 {
-		if d.staging = schemas[0]; !slices.Contains(schemas, a.dataset) {
-			named := strings.Join(slices.Compact(slices.Sorted(slices.Values(schemas))), ", ")
+	if names := datasets.Names; len(names) > 0 {
+		if d.staging = names[0]; !datasets.Scratch && !slices.Contains(names, a.dataset) {
+			named := strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
 			return nil, fmt.Errorf("the address names the dataset %s, but this project's SQL works in %s; put one of those in the address, or change schema and staging_schema and generate again", a.dataset, named)
 		}
 	}

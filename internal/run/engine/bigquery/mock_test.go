@@ -39,7 +39,7 @@ type mock struct {
 
 func newMock(t *testing.T, m *mock) (*DB, *sql.Conn) {
 	t.Helper()
-	d, err := Open("bigquery://acme/sales?endpoint="+m.serve(t), []string{"staging", "sales"})
+	d, err := Open("bigquery://acme/sales?endpoint="+m.serve(t), Datasets{Names: []string{"staging", "sales"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ CREATE OR REPLACE VIEW staff_typed COPY GRANTS AS
 -- The source full_load.
 SELECT * FROM (
   WITH files AS (
-    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND is_read AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = ''
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND is_read AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = ''
   ),
   delivered AS (
     SELECT
@@ -53,7 +53,7 @@ UNION ALL
 -- The source changes.
 SELECT * FROM (
   WITH files AS (
-    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND is_read AND COALESCE(onceload_path_part(path_values, '/@=([^/]*)', 1), '') = 'changes'
+    SELECT file_id AS _file_id, path AS _file, load_id AS _load_id FROM onceload_drafts WHERE table_name = 'staff' AND is_read AND COALESCE(REGEXP_SUBSTR(path_values, '/@=([^/]*)', 1, 1, 'es', 1), '') = 'changes'
   ),
   delivered AS (
     SELECT

@@ -5,7 +5,7 @@
 CREATE OR REPLACE VIEW messy_typed COPY GRANTS AS
 WITH files AS (
   SELECT
-    onceload_percent_decoded(onceload_path_part(path_values, '/shop=([^/]*)', 1)) AS shop_in_path,
+    onceload_percent_decoded(REGEXP_SUBSTR(path_values, '/shop=([^/]*)', 1, 1, 'es', 1)) AS shop_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
   FROM onceload_drafts WHERE table_name = 'messy' AND is_read
 ),
@@ -157,7 +157,7 @@ LIMIT 1;
 CREATE OR REPLACE VIEW messy_blanked COPY GRANTS AS
 WITH files AS (
   SELECT
-    onceload_percent_decoded(onceload_path_part(path_values, '/shop=([^/]*)', 1)) AS shop_in_path,
+    onceload_percent_decoded(REGEXP_SUBSTR(path_values, '/shop=([^/]*)', 1, 1, 'es', 1)) AS shop_in_path,
     file_id AS _file_id, path AS _file, load_id AS _load_id
   FROM onceload_known WHERE table_name = 'messy' AND status NOT IN ('failed', 'withdrawn')
 ),

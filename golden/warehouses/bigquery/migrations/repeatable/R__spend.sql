@@ -42,7 +42,7 @@ SELECT * EXCEPT (onceload_load) FROM staging.onceload_spend_changes_kept WHERE o
 
 CREATE TABLE IF NOT EXISTS staging.onceload_spend_tally_kept (
   _action STRING,
-  counted INT64,
+  `counted` INT64,
   beaten INT64,
   onceload_load INT64
 );
