@@ -114,7 +114,9 @@ func (a *app) reportBuild(build *project.Build, format string) error {
 			kinds = append(kinds, fmt.Sprintf("%d %s", parsed.Unchecked[kind], kind))
 		}
 		note := fmt.Sprintf("%s: parsed %s", dialect, console.Count(parsed.Parsed, "statement"))
-		if len(kinds) > 0 {
+		if parsed.Parsed == 0 && len(parsed.Problems) == 0 && len(kinds) > 0 {
+			note = dialect + ": onceload has no parser for this SQL, so it is not checked here"
+		} else if len(kinds) > 0 {
 			note += "; could not parse " + strings.Join(kinds, ", ")
 		}
 		notes = append(notes, note)

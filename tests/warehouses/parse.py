@@ -20,7 +20,7 @@ BODY = re.compile(r"\$\$(.*)\$\$", re.DOTALL)
 # Syntax that each grammar lacks. It is cut out, and the rest of its statement parsed.
 UNCHECKED: dict[str, dict[str, str]] = {
     "bigquery": {},
-    "redshift": {},
+    "redshift": {"|| after a CASE inside a condition": r"(?<=END) \|\| CHR\(1\)"},
 }
 
 

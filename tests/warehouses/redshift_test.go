@@ -53,7 +53,7 @@ func TestModelOnRedshift(t *testing.T) {
 		t.Run(string(pattern), func(t *testing.T) {
 			t.Parallel()
 			rapid.Check(t, func(t *rapid.T) {
-				scenario := model.Scenarios(pattern, 1).Draw(t, "scenario")
+				scenario := model.UnpaddedScenarios(pattern, 1).Draw(t, "scenario")
 				session := model.Start(t, harness.Redshift, scenario)
 				for _, step := range scenario.Steps {
 					session.Play(step)

@@ -84,8 +84,8 @@ type Dialect struct {
 	NumberedArguments bool
 	// Words respells some words of the shared templates.
 	Words map[string]string
-	// Finish rewrites each whole statement, if it is set.
-	Finish func(sql string) string
+	// Finish, if it is set, gives the function that rewrites each whole statement of a project.
+	Finish func(table.Project) func(sql string) string
 	// Obstacles lists what the engine lacks for a table, if it has limits of its own.
 	Obstacles func(table.Settings, *table.Table) []Obstacle
 

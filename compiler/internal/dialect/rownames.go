@@ -2,17 +2,20 @@ package dialect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/onceload/onceload/compiler/internal/table"
 )
 
 // BigQuery takes a name that is both a column's and an alias's for the whole row. So a user's name that the templates
-// have as an alias is quoted, and the alias gives way in each statement that holds it.
+// have as an alias is quoted, and the alias gives way in each statement that can see it.
 
-// rowNames are the templates' aliases and common table expressions.
-const rowNames = `actions adopted aged b bad_records base built c checked compared continued counted counting d dated decided defined delivered
-	doubts e ended entries every_row f files first_had flags forms g group_rows grouped growth h hashed headers holders i ids
+// rowNames are the templates' aliases and common table expressions. None of them may also name one of the templates' columns.
+const rowNames = `actions adopted aged b bad_records base built c checked compared continued counting d dated decided defined delivered
+	doubts e eligible ended entries every_row f files first_had flags forms g group_rows grouped growth h hashed headers holders i ids
 	implied j joined joining judged k l last_listing layers layouts listed listings loaded m marked matched members mended merged n
-	needed numbered o outcomes outliving p parts pf pieces placed planned problems purged q r ranked raw_rows reach replaced
+	needed numbered o outcomes outlasting outliving p parts pf pieces placed planned problems purged q r ranked raw_rows reach
 	revisions runs s settled shown sides silent sizes slices snapshots sorted staged stored summed t tf timeline topped totals tried
 	typed u v versions w walk weighed whole winners`
 
@@ -22,15 +25,32 @@ var (
 	rowToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|--.*|` + "`[^`]*`" + `|[\w.@]+`)
 )
 
-func renameRows(statement string) string {
-	if !strings.Contains(statement, "`") {
-		return statement
-	}
-	return rowToken.ReplaceAllStringFunc(statement, func(token string) string {
-		name, _, _ := strings.Cut(token, ".")
-		if isRowName[name] && strings.Contains(statement, "`"+name+"`") {
-			return "_" + name + "_rows" + token[len(name):]
+func renameRows(project table.Project) func(string) string {
+	// holders lists the tables that have a column of each such name. A subquery sees that column even if it never names it.
+	holders := map[string][]string{}
+	note := func(column, holder string) {
+		if isRowName[column] {
+			holders[column] = append(holders[column], holder)
 		}
-		return token
-	})
+	}
+	for name, input := range project.Inputs() {
+		for _, stored := range input.Spec.Stored() {
+			for _, c := range stored.Columns {
+				note(c.Name, name)
+			}
+		}
+	}
+	return func(statement string) string {
+		if len(holders) == 0 && !strings.Contains(statement, "`") {
+			return statement
+		}
+		mentions := func(text string) bool { return strings.Contains(statement, text) }
+		return rowToken.ReplaceAllStringFunc(statement, func(token string) string {
+			name, _, _ := strings.Cut(token, ".")
+			if isRowName[name] && (mentions("`"+name+"`") || slices.ContainsFunc(holders[name], mentions)) {
+				return "_" + name + "_rows" + token[len(name):]
+			}
+			return token
+		})
+	}
 }

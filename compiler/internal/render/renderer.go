@@ -43,7 +43,9 @@ func New(d *dialect.Dialect, project table.Project) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.set.Finish = d.Finish
+	if d.Finish != nil {
+		r.set.Finish = d.Finish(project)
+	}
 	return r, nil
 }
 

@@ -24,8 +24,10 @@ func (r *Renderer) Shared() ([]File, plan.Steps, error) {
 	}
 	if r.dialect.Stepwise() {
 		ledger.add(plan.OpenTrial, "note_trial", Books{Name: name}.opening("trial"))
-		ledger.add(plan.TryMarkers, "note_try_markers", nil)
 		ledger.add(plan.Forgo, "note_forgo", nil)
+		if len(r.feeds) > 0 {
+			ledger.add(plan.TryMarkers, "note_try_markers", nil)
+		}
 	}
 	scripts := []*script{ledger}
 	for _, name := range r.dialect.Includes {

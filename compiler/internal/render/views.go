@@ -103,7 +103,7 @@ type SliceQuery struct {
 func (m *model) dedupView() DedupView {
 	v, rows := DedupView{View: m.dedup, Typed: m.typed, Plan: m.plan}, m.typed
 	if m.Planned() {
-		rows = "counted"
+		rows = "eligible"
 		// Verdicts that a view can read spare it working out the plan again.
 		if verdicts := m.verdicts(); verdicts.Durable {
 			v.Plan = verdicts.Name

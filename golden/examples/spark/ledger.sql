@@ -93,14 +93,14 @@ SELECT onceload_1, load_id, 'trial', 'running', CURRENT_TIMESTAMP
 FROM (SELECT COALESCE(MAX(load_id), 0) + 1 AS load_id FROM onceload_loads WHERE table_name = onceload_1) AS next_load
 WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 
--- A dry run counts markers under a feed of its own, which is the parameter.
-INSERT INTO onceload_markers (feed, marker, place, kind, table_name, path, row_count, waiting, counted)
-SELECT onceload_1, marker, place, kind, table_name, path, row_count, waiting, counted
-FROM onceload_listings
-WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
-
 -- The loads of a dry run, from the one that the second parameter names.
 MERGE INTO onceload_loads AS t
 USING (SELECT holder FROM onceload_lease WHERE holder = onceload_holder) AS lease
   ON table_name = onceload_1 AND load_id >= onceload_2 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
 WHEN MATCHED THEN DELETE;
+
+-- A dry run counts markers under a feed of its own, which is the parameter.
+INSERT INTO onceload_markers (feed, marker, place, kind, table_name, path, row_count, waiting, counted)
+SELECT onceload_1, marker, place, kind, table_name, path, row_count, waiting, counted
+FROM onceload_listings
+WHERE EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

@@ -88,13 +88,13 @@ SELECT @p1, load_id, 'trial', 'running', CURRENT_TIMESTAMP()
 FROM (SELECT COALESCE(MAX(load_id), 0) + 1 AS load_id FROM staging.onceload_loads WHERE table_name = @p1) AS next_load
 WHERE EXISTS (SELECT holder FROM staging.onceload_lease WHERE holder = @onceload_holder);
 
+-- The loads of a dry run, from the one that the second parameter names.
+DELETE FROM staging.onceload_loads AS t
+WHERE table_name = @p1 AND load_id >= @p2 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
+  AND EXISTS (SELECT holder FROM staging.onceload_lease WHERE holder = @onceload_holder);
+
 -- A dry run counts markers under a feed of its own, which is the parameter.
 INSERT INTO staging.onceload_markers (feed, marker, place, kind, table_name, path, row_count, waiting, counted)
 SELECT @p1, marker, place, kind, table_name, path, row_count, waiting, counted
 FROM onceload_listings
 WHERE EXISTS (SELECT holder FROM staging.onceload_lease WHERE holder = @onceload_holder);
-
--- The loads of a dry run, from the one that the second parameter names.
-DELETE FROM staging.onceload_loads AS t
-WHERE table_name = @p1 AND load_id >= @p2 AND (status = 'running' OR status = 'copied' AND kind <> 'run')
-  AND EXISTS (SELECT holder FROM staging.onceload_lease WHERE holder = @onceload_holder);

@@ -12,6 +12,8 @@ type dice struct {
 	*rapid.T
 	// staged keeps to what Snowflake's COPY reads as the other engines do.
 	staged bool
+	// unpadded leaves out text that ends in a space.
+	unpadded bool
 	// evolving adds spec edits, and more of what guards and purges have to cope with.
 	evolving bool
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Pattern is a family of specs.
@@ -71,7 +72,9 @@ func (d dice) addColumn(t *table, values int, required bool) *column {
 	taken := names(t.columns)
 	free := slices.DeleteFunc(slices.Clone(columnNames), func(name string) bool { return slices.Contains(taken, name) })
 	c := &column{name: pick(d, free...), kind: pick(d, kinds...), required: required}
-	c.values = some(d, values, c.kind.values)
+	c.values = some(d, values, slices.DeleteFunc(slices.Clone(c.kind.values), func(v *value) bool {
+		return d.unpadded && strings.HasSuffix(v.text, " ")
+	}))
 	t.columns = append(t.columns, c)
 	return c
 }

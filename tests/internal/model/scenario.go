@@ -29,6 +29,11 @@ func StagedScenarios(pattern Pattern, tables int) *rapid.Generator[Scenario] {
 	return scenarios(pattern, tables, dice{staged: true})
 }
 
+// UnpaddedScenarios has no text that ends in a space, which Redshift quarantines in a key.
+func UnpaddedScenarios(pattern Pattern, tables int) *rapid.Generator[Scenario] {
+	return scenarios(pattern, tables, dice{unpadded: true})
+}
+
 // EvolvingScenarios takes every Action, and has more files that are bad, rewritten, removed or short of a field.
 func EvolvingScenarios(pattern Pattern, tables int) *rapid.Generator[Scenario] {
 	return scenarios(pattern, tables, dice{evolving: true})

@@ -280,10 +280,10 @@ slices AS (
   FROM spend_partitions AS s
   JOIN files AS f ON f._file_id = s._file_id AND f._checked = (s._load_id IS NOT NULL)
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM spend_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
   JOIN slices AS s ON s._file_id = r._file_id AND s._current AND s.day = r.day
 )
-SELECT * FROM counted WHERE _reason IS NULL;
+SELECT * FROM eligible WHERE _reason IS NULL;

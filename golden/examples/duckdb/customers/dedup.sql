@@ -174,7 +174,7 @@ CREATE OR REPLACE VIEW customers_dedup AS
 WITH files AS (
   SELECT * FROM customers_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM customers_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
@@ -183,7 +183,7 @@ SELECT *
 FROM (
   -- Ranking sorts whole rows, so it is kept to the keys that come more than once.
   WITH arrivals AS MATERIALIZED (
-    SELECT * FROM counted WHERE _reason IS NULL
+    SELECT * FROM eligible WHERE _reason IS NULL
   ),
   repeated AS (
     SELECT customer_id FROM arrivals GROUP BY ALL HAVING COUNT(*) > 1

@@ -1643,7 +1643,7 @@ CREATE OR REPLACE VIEW customers_dedup AS
 WITH files AS (
   SELECT * FROM customers_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM customers_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
@@ -1652,7 +1652,7 @@ SELECT *
 FROM (
   -- Ranking sorts whole rows, so it is kept to the keys that come more than once.
   WITH arrivals AS MATERIALIZED (
-    SELECT * FROM counted WHERE _reason IS NULL
+    SELECT * FROM eligible WHERE _reason IS NULL
   ),
   repeated AS (
     SELECT customer_id FROM arrivals GROUP BY ALL HAVING COUNT(*) > 1
@@ -2362,13 +2362,13 @@ slices AS (
   FROM spend_partitions AS s
   JOIN files AS f ON f._file_id = s._file_id AND f._checked = (s._load_id IS NOT NULL)
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM spend_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
   JOIN slices AS s ON s._file_id = r._file_id AND s._current AND s.day = r.day
 )
-SELECT * FROM counted WHERE _reason IS NULL;
+SELECT * FROM eligible WHERE _reason IS NULL;
 
 -- The rows not yet merged, typed and checked. A row with a _reason goes to quarantine.
 CREATE OR REPLACE VIEW staff_typed AS
@@ -2719,7 +2719,7 @@ matched AS (
   WHERE f.table_name = 'visits' AND f.status NOT IN ('failed', 'withdrawn')
 ),
 -- When a merged revision is replaced, the versions that it beat can win again. If any was purged, it outlives its replacement.
-replaced AS (
+outlasting AS (
   SELECT
     *,
     is_replaced AND COALESCE(place >= MIN(CASE WHEN is_listed AND is_newest AND is_purged THEN place END) OVER (), FALSE) AS outlives
@@ -2730,7 +2730,7 @@ reach AS (
     *,
     COALESCE(MAX(CASE WHEN is_replaced AND NOT outlives THEN place END) OVER (), 0) AS read_to,
     COALESCE(MAX(CASE WHEN is_replaced AND old_note IS DISTINCT FROM 'replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that' THEN place END) OVER (), 0) AS wanted_to
-  FROM replaced
+  FROM outlasting
 ),
 judged AS (
   SELECT
@@ -2785,7 +2785,7 @@ CREATE OR REPLACE VIEW visits_dedup AS
 WITH files AS (
   SELECT * FROM visits_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM visits_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
@@ -2794,7 +2794,7 @@ SELECT *
 FROM (
   -- Ranking sorts whole rows, so it is kept to the keys that come more than once.
   WITH arrivals AS MATERIALIZED (
-    SELECT * FROM counted WHERE _reason IS NULL
+    SELECT * FROM eligible WHERE _reason IS NULL
   ),
   repeated AS (
     SELECT id FROM arrivals GROUP BY ALL HAVING COUNT(*) > 1
@@ -2816,4 +2816,4 @@ FROM (
 );
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_14_tables.sql', 'd6e2f82cd3d449686d619374485196a5', CURRENT_TIMESTAMP;
+SELECT 1, 'V0001__create_14_tables.sql', '89837b679298fadbb8f0764ee1ee0a4a', CURRENT_TIMESTAMP;

@@ -86,7 +86,7 @@ matched AS (
   WHERE f.table_name = 'visits' AND f.status NOT IN ('failed', 'withdrawn')
 ),
 -- When a merged revision is replaced, the versions that it beat can win again. If any was purged, it outlives its replacement.
-replaced AS (
+outlasting AS (
   SELECT
     *,
     is_replaced AND COALESCE(place >= MIN(CASE WHEN is_listed AND is_newest AND is_purged THEN place END) OVER (), FALSE) AS outlives
@@ -97,7 +97,7 @@ reach AS (
     *,
     COALESCE(MAX(CASE WHEN is_replaced AND NOT outlives THEN place END) OVER (), 0) AS read_to,
     COALESCE(MAX(CASE WHEN is_replaced AND old_note IS DISTINCT FROM 'replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that' THEN place END) OVER (), 0) AS wanted_to
-  FROM replaced
+  FROM outlasting
 ),
 judged AS (
   SELECT
@@ -152,7 +152,7 @@ CREATE OR REPLACE VIEW visits_dedup AS
 WITH files AS (
   SELECT * FROM visits_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM visits_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
@@ -161,7 +161,7 @@ SELECT *
 FROM (
   -- Ranking sorts whole rows, so it is kept to the keys that come more than once.
   WITH arrivals AS MATERIALIZED (
-    SELECT * FROM counted WHERE _reason IS NULL
+    SELECT * FROM eligible WHERE _reason IS NULL
   ),
   repeated AS (
     SELECT id FROM arrivals GROUP BY ALL HAVING COUNT(*) > 1

@@ -173,14 +173,14 @@ CREATE OR REPLACE VIEW customers_dedup AS
 WITH files AS (
   SELECT * FROM customers_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM customers_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
 )
 SELECT * FROM (
   SELECT *, LEAD(2, 1, 1) OVER versions AS _rank, ROW_NUMBER() OVER versions AS _rows -- _rank is 1 if no version follows
-  FROM counted
+  FROM eligible
   WHERE _reason IS NULL
   WINDOW versions AS (PARTITION BY customer_id ORDER BY _place, _file, _row)
 ) AS oldest_first

@@ -279,10 +279,10 @@ slices AS (
   FROM staging.spend_partitions AS s
   JOIN files AS f ON f._fileid = s._fileid AND f._checked = (s._load_id IS NOT NULL)
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM staging.spend_typed AS r
   JOIN files AS f ON f._fileid = r._fileid AND f._read
   JOIN slices AS s ON s._fileid = r._fileid AND s._current AND s.day = r.day
 )
-SELECT * FROM counted WHERE _reason IS NULL;
+SELECT * FROM eligible WHERE _reason IS NULL;

@@ -87,7 +87,7 @@ matched AS (
   WHERE f.table_name = 'visits' AND f.status NOT IN ('failed', 'withdrawn')
 ),
 -- When a merged revision is replaced, the versions that it beat can win again. If any was purged, it outlives its replacement.
-replaced AS (
+outlasting AS (
   SELECT
     *,
     is_replaced AND COALESCE(place >= MIN(CASE WHEN is_listed AND is_newest AND is_purged THEN place END) OVER (), FALSE) AS outlives
@@ -98,7 +98,7 @@ reach AS (
     *,
     COALESCE(MAX(CASE WHEN is_replaced AND NOT outlives THEN place END) OVER (), 0) AS read_to,
     COALESCE(MAX(CASE WHEN is_replaced AND old_note IS DISTINCT FROM 'replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that' THEN place END) OVER (), 0) AS wanted_to
-  FROM replaced
+  FROM outlasting
 ),
 judged AS (
   SELECT
@@ -153,14 +153,14 @@ CREATE OR REPLACE VIEW visits_dedup AS
 WITH files AS (
   SELECT * FROM visits_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM visits_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
 )
 SELECT * FROM (
   SELECT *, LEAD(2, 1, 1) OVER versions AS _rank, ROW_NUMBER() OVER versions AS _rows -- _rank is 1 if no version follows
-  FROM counted
+  FROM eligible
   WHERE _reason IS NULL
   WINDOW versions AS (PARTITION BY id COLLATE "C" ORDER BY _place, _load_id, _row)
 ) AS oldest_first

@@ -35,7 +35,7 @@ SELECT * EXCEPT (onceload_load) FROM staging.onceload_clicks_changes_kept WHERE 
 
 CREATE TABLE IF NOT EXISTS staging.onceload_clicks_tally_kept (
   _action STRING,
-  `counted` INT64,
+  counted INT64,
   beaten INT64,
   onceload_load INT64
 );

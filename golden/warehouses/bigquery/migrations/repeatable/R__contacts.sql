@@ -22,7 +22,7 @@ SELECT * EXCEPT (onceload_load) FROM staging.onceload_contacts_changes_kept WHER
 
 CREATE TABLE IF NOT EXISTS staging.onceload_contacts_tally_kept (
   _action STRING,
-  `counted` INT64,
+  counted INT64,
   beaten INT64,
   onceload_load INT64
 );

@@ -243,7 +243,7 @@ CREATE OR REPLACE VIEW staging.customers_dedup AS
 WITH files AS (
   SELECT * FROM staging.onceload_customers_verdicts
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM staging.customers_typed AS r
   JOIN files AS f ON f._fileid = r._fileid AND f._read
@@ -257,7 +257,7 @@ FROM (
       ORDER BY _place DESC, _file DESC, _row DESC
     ) AS _rank,
     COUNT(*) OVER (PARTITION BY customer_id) AS _rows
-  FROM counted
+  FROM eligible
   WHERE _reason IS NULL
 ) AS ranked
 WHERE _rank = 1;

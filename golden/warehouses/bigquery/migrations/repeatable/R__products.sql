@@ -27,7 +27,7 @@ SELECT * EXCEPT (onceload_load) FROM staging.onceload_products_changes_kept WHER
 
 CREATE TABLE IF NOT EXISTS staging.onceload_products_tally_kept (
   _action STRING,
-  `counted` INT64,
+  counted INT64,
   beaten INT64,
   onceload_load INT64
 );

@@ -42,7 +42,7 @@ SELECT * EXCEPT (onceload_load) FROM staging.onceload_spend_changes_kept WHERE o
 
 CREATE TABLE IF NOT EXISTS staging.onceload_spend_tally_kept (
   _action STRING,
-  `counted` INT64,
+  counted INT64,
   beaten INT64,
   onceload_load INT64
 );
@@ -351,12 +351,12 @@ slices AS (
   FROM staging.spend_partitions AS s
   JOIN files AS f ON f._fileid = s._fileid AND f._checked = (s._load_id IS NOT NULL)
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM staging.spend_typed AS r
   JOIN files AS f ON f._fileid = r._fileid AND f._read
   JOIN slices AS s ON s._fileid = r._fileid AND s._current AND s.day = r.day
 )
-SELECT * FROM counted WHERE _reason IS NULL;
+SELECT * FROM eligible WHERE _reason IS NULL;
 
 UPDATE staging.onceload_tables SET views_made = 1 WHERE table_name = 'spend';

@@ -85,7 +85,7 @@ matched AS (
   WHERE f.table_name = 'visits' AND f.status NOT IN ('failed', 'withdrawn')
 ),
 -- When a merged revision is replaced, the versions that it beat can win again. If any was purged, it outlives its replacement.
-replaced AS (
+outlasting AS (
   SELECT
     *,
     is_replaced AND COALESCE(place >= MIN(CASE WHEN is_listed AND is_newest AND is_purged THEN place END) OVER (), FALSE) AS outlives
@@ -96,7 +96,7 @@ reach AS (
     *,
     COALESCE(MAX(CASE WHEN is_replaced AND NOT outlives THEN place END) OVER (), 0) AS read_to,
     COALESCE(MAX(CASE WHEN is_replaced AND COALESCE(old_note <> 'replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that', (old_note IS NULL) <> ('replaced, but its rows stay, since the files beneath it were purged; replay --reread settles that' IS NULL)) THEN place END) OVER (), 0) AS wanted_to
-  FROM replaced
+  FROM outlasting
 ),
 judged AS (
   SELECT
@@ -151,7 +151,7 @@ CREATE OR REPLACE VIEW staging.visits_dedup AS
 WITH files AS (
   SELECT * FROM staging.visits_plan
 ),
-counted AS (
+eligible AS (
   SELECT r.*, f._place, f._current
   FROM staging.visits_typed AS r
   JOIN files AS f ON f._file_id = r._file_id AND f._read
@@ -165,7 +165,7 @@ FROM (
       ORDER BY _place DESC, _load_id DESC, _row DESC
     ) AS _rank,
     COUNT(*) OVER (PARTITION BY id) AS _rows
-  FROM counted
+  FROM eligible
   WHERE _reason IS NULL
 ) AS ranked
 WHERE _rank = 1;
