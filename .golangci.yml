@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [integrations, s3, spark, stepwise]
+  build-tags: [bigquery, integrations, s3, spark, stepwise]
 
 formatters:
   enable: [gofmt]
