@@ -51,7 +51,7 @@ func describe(plans []migration.TablePlan) []TableChange {
 			}
 			t.Changes = append(t.Changes, change)
 			t.RewritesRows = t.RewritesRows || c.Rewrites
-			t.ReplayDue, t.NeedsFiles = t.ReplayDue || c.Replay, t.NeedsFiles || c.Reread
+			t.ReplayDue, t.NeedsFiles = t.ReplayDue || c.Replay, t.NeedsFiles || c.Reread || c.Replay && plan.New != nil && plan.New.ShedsRaw
 		}
 		if len(t.Changes) > 0 {
 			tables = append(tables, t)
@@ -85,10 +85,10 @@ func (o *Output) checkHazards(plans []migration.TablePlan, allow []string, lock 
 				})
 			}
 		}
-		if plan.Rebuild && (plan.Old.Retention != nil || plan.New.Retention != nil) {
+		if plan.Rebuild && (plan.Old.Retention != nil || plan.New.Retention != nil || plan.Old.ShedsRaw) {
 			o.report(Diagnostic{
 				Place: plan.New.At, Severity: Warning, Code: "rebuild-after-purge",
-				Message: plan.Name() + " has a retention, so the rebuild must read its purged files again",
+				Message: plan.Name() + " has a retention or keeps no raw rows, so the rebuild must read its purged files again",
 				Fix:     "make sure that they are still in the landing place; migrate changes nothing if one is missing",
 			})
 		}

@@ -25,7 +25,7 @@ func manifestTable(t *table.Table) manifest.Table {
 	out := manifest.Table{
 		Name: t.Name, Schema: t.Schema, Spec: t.At.File, Description: t.Description, Write: string(t.Write),
 		Key: t.Key, OrderBy: t.OrderBy, Deletes: t.DeleteWhen != nil || t.TruncateWhen != nil, SoftDeletes: t.SoftDeletes, FolderSnapshots: t.FolderSnapshots, LoadedAt: t.Lineage.LoadedAt,
-		CarriesKeys: t.CarriesKeys(), StaleAfter: t.StaleAfter, Retention: t.Retention, Tests: t.Tests, Withheld: t.Withheld(),
+		CarriesKeys: t.CarriesKeys(), StaleAfter: t.StaleAfter, Retention: t.Retention, ShedsRaw: t.ShedsRaw, Tests: t.Tests, Withheld: t.Withheld(),
 		Source: t.Reader(), ErasesVersions: t.ErasesVersions(), ReplaysAfterErasing: len(t.Identifying()) > 0 && t.ReplaysAfterErasing(),
 	}
 	if len(t.Sources) > 0 {

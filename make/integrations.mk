@@ -16,8 +16,8 @@ check-snowflake-tools: .tools/schemachange .tools/snowflake-cli
 test-buckets: build .tools/azurite
 	PATH="$(CURDIR)/.tools/azurite/bin:$$PATH" $(INTEGRATION_TEST) ./internal/input/landing ./tests/integrations -run Emulator
 
-.tools/dbt: PACKAGES = dbt-core==1.12.6 dbt-duckdb==1.11.1 dbt-postgres==1.11.0
-.tools/dlt: PACKAGES = 'dlt[duckdb]==1.31.0' --compile-bytecode
+.tools/dbt: PACKAGES = dbt-core==1.12.6 dbt-duckdb==1.11.1 dbt-postgres==1.11.0 --compile-bytecode
+.tools/dlt: PACKAGES = 'dlt[duckdb,parquet,postgres]==1.31.0' --compile-bytecode
 .tools/schemachange: PACKAGES = schemachange==4.4.0
 .tools/snowflake-cli: PACKAGES = snowflake-cli==3.31.0
 

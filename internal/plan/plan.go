@@ -75,6 +75,8 @@ const (
 	Consume Kind = "consume"
 	// Publish moves the drafts to the ledger, and ends the load.
 	Publish Kind = "publish"
+	// Shed ends a run's load, for a table that keeps no raw rows.
+	Shed Kind = "shed"
 	// Tidy frees the work tables.
 	Tidy Kind = "tidy"
 
@@ -138,7 +140,7 @@ const (
 var (
 	TableKinds = []Kind{
 		Prepare, StopWriters, Discard, Lock, OpenRun, OpenReplay, Stage, Read, Rows, SurveyLines, CopyLines, Draft, Withdraw, ChooseRetained, Reopen, Check, Recheck,
-		StageMarkers, ReadMarkers, ListMarkers, CountMarkers, Decide, Count, Keep, Apply, Consume, Publish, Tidy, Behind, Inspect, Findings, Expire, Purge,
+		StageMarkers, ReadMarkers, ListMarkers, CountMarkers, Decide, Count, Keep, Apply, Consume, Publish, Tidy, Shed, Behind, Inspect, Findings, Expire, Purge,
 		StageErased, FindErased, NoteErased, Erase, Views,
 	}
 	SharedKinds = []Kind{Interrupt, OpenTrial, Landing, Refresh, Forget, Reread, ChooseRelated, Presume, Doubt, TryMarkers, Finish, Fail, Forgo}

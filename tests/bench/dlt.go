@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-//go:embed dlt_load.py
+//go:embed peers/dlt_nested.py
 var dltLoad string
 
 // dltTotal counts the rows with an amount, as the children's total does. dltUpdated counts the items that the last batch wrote.

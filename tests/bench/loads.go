@@ -63,22 +63,28 @@ func (b *bench) usualTimes(ctx context.Context, engine string, rival func(*usual
 }
 
 func (b *bench) load(ctx context.Context, engine string) error {
-	var bare, first, next sample
+	var bare sample
+	peers := b.peers(engine)
 	t, err := b.usualTimes(ctx, engine, func(d *usualData) error {
-		return errors.Join(
-			b.inWarehouse(ctx, engine, func(w *warehouse) error { return w.byHand(ctx, &bare, d.bare, "bare.sql") }),
-			b.inWarehouse(ctx, engine, func(w *warehouse) error {
-				return errors.Join(w.byHand(ctx, &first, d.first, "create.sql", "load.sql"), w.byHand(ctx, &next, d.next, "load.sql"))
-			}))
+		err := b.inWarehouse(ctx, engine, func(w *warehouse) error {
+			return errors.Join(w.timed(ctx, &bare, func() error { return w.run(ctx, d.bare.path(), "bare.sql") }), w.check(ctx, d.bare.want))
+		})
+		for _, p := range peers {
+			err = errors.Join(err, b.play(ctx, engine, p, d))
+		}
+		return err
 	})
 	if err != nil {
 		return err
 	}
-	title := fmt.Sprintf("First load of %s rows", count(b.rows))
-	b.report(
-		compared(title, engine, t.first, "hand-written", first),
-		compared(title, engine, t.first, "bare COPY", bare),
-		compared(fmt.Sprintf("Next batch of %s rows", count(b.rows/batchShare)), engine, t.next, "hand-written", next))
+	first, next := fmt.Sprintf("First load of %s rows", count(b.rows)), fmt.Sprintf("Next batch of %s rows", count(b.rows/batchShare))
+	for _, p := range peers {
+		b.report(compared(first, engine, t.first, p.name, p.first))
+	}
+	b.report(compared(first, engine, t.first, "bare COPY", bare))
+	for _, p := range peers {
+		b.report(compared(next, engine, t.next, p.name, p.next))
+	}
 	return nil
 }
 

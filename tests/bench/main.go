@@ -32,12 +32,13 @@ var measures = []measure{
 	{"tables", (*bench).manyTables},
 	{"idle", (*bench).idle},
 	{"scale", (*bench).large},
+	{"ageing", (*bench).ageing},
 	{"generate", (*bench).generate},
 }
 
 // bench is one run of the benchmark.
 type bench struct {
-	binary, dlt, folder               string
+	binary, dlt, dbt, folder, job     string
 	rows, repeats, sideRepeats, scale int
 	// Made when first needed.
 	server *testserver.Postgres
@@ -54,7 +55,9 @@ func main() {
 	chosen := listFlag("measures", names)
 	engines := listFlag("engines", []string{"duckdb", "postgres", "spark"})
 	flag.StringVar(&b.binary, "binary", "bin/onceload", "the onceload to time")
-	flag.StringVar(&b.dlt, "dlt", ".tools/dlt/bin/python", "a Python that has dlt, for the measure feeds on DuckDB")
+	flag.StringVar(&b.dlt, "dlt", ".tools/dlt/bin/python", "a Python that has dlt")
+	flag.StringVar(&b.dbt, "dbt", ".tools/dbt/bin/dbt", "the dbt to time")
+	flag.StringVar(&b.job, "job", "", "only the jobs of the measure ageing whose titles have this text")
 	flag.IntVar(&b.rows, "rows", 2_000_000, "rows in a first load; a next batch has a hundredth as many")
 	flag.IntVar(&b.repeats, "repeats", 3, "how many times to take the median of")
 	flag.IntVar(&b.sideRepeats, "side-repeats", 1, "the same, for the measures variants, files and tables")
@@ -85,8 +88,10 @@ func listFlag(name string, all []string) *[]string {
 }
 
 func (b *bench) run(ctx context.Context, chosen, engines []string) (err error) {
-	if b.binary, err = filepath.Abs(b.binary); err != nil {
-		return err
+	for _, program := range []*string{&b.binary, &b.dlt, &b.dbt} {
+		if *program, err = filepath.Abs(*program); err != nil {
+			return err
+		}
 	}
 	if b.folder, err = os.MkdirTemp("", "onceload-bench-"); err != nil {
 		return err

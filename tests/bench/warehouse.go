@@ -173,11 +173,6 @@ func (w *warehouse) check(ctx context.Context, want digest) error {
 	return err
 }
 
-// byHand times hand-written scripts.
-func (w *warehouse) byHand(ctx context.Context, took *sample, d delivery, scripts ...string) error {
-	return errors.Join(w.timed(ctx, took, func() error { return w.run(ctx, d.path(), scripts...) }), w.check(ctx, d.want))
-}
-
 // convert has DuckDB write a CSV file in the format that the extension names.
 func convert(ctx context.Context, d delivery, extension string) (delivery, error) {
 	to := delivery{d.folder, strings.TrimSuffix(d.glob, "csv") + extension, d.want}

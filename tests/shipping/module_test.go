@@ -44,7 +44,10 @@ func TestTheModuleZipHoldsEveryFile(t *testing.T) {
 	checked, err := modzip.CheckFiles(files)
 	must(t, err)
 	for _, omitted := range checked.Omitted {
-		t.Errorf("the zip leaves out %v", omitted)
+		// The type checker is a module of its own, so that nobody who installs onceload fetches its analyser.
+		if !strings.HasPrefix(omitted.Path, "tests/bigquery/typecheck/") {
+			t.Errorf("the zip leaves out %v", omitted)
+		}
 	}
 	if len(checked.Valid) == 0 {
 		t.Error("the zip is empty")

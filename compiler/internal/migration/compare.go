@@ -284,6 +284,7 @@ func (p *TablePlan) compareSettings() {
 		p.setting("on_missing_field", func(t *table.Table) string { return either(t.FailOnMissingField, "fail", "warn") }),
 		p.setting("stale_after", func(t *table.Table) string { return duration(t.StaleAfter) }),
 		p.setting("retention", func(t *table.Table) string { return duration(t.Retention) }),
+		p.setting("keep_raw", func(t *table.Table) string { return fmt.Sprint(!t.ShedsRaw) }),
 		p.setting("source.ready_file", func(t *table.Table) string { return t.Source.ReadyFile }),
 	} {
 		if s.changed() {

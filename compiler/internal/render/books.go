@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan"
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
@@ -59,6 +60,9 @@ func (m *model) books() (b Books, err error) {
 		JSON: m.ReadsOnly(manifest.JSON), Headers: len(m.spellings()) > 0, Places: m.places("path"), Stage: m.r.stageTables(),
 		Verdict: "verdict_all", Plan: m.plan, Dated: m.SnapshotAt != "", Carries: m.CarriesKeys(),
 		Verdicts: m.verdicts(), Changes: m.changes(), Tally: m.tally(), Slices: m.ifPartitioned(), Displacing: m.displacing(),
+	}
+	if m.ShedsRaw {
+		b.Stage.Expired.Scope = plan.Clean
 	}
 	switch {
 	case m.Planned():

@@ -10,7 +10,7 @@ import (
 // mergeScript chooses the parts of the table's pattern. Replay, unload, rebuild and verify all run these statements.
 func (p *pipeline) mergeScript() *script {
 	s := p.script("merge.sql")
-	p.begin(s, p.mergeWork()...)
+	p.begin(s, append(p.mergeWork(), p.shedWork()...)...)
 	if p.Planned() {
 		s.keep(forClients, "resume_load", p.books)
 	}
@@ -52,6 +52,9 @@ func (p *pipeline) mergeScript() *script {
 	s.add(forClients, "to_publish", nil)
 	s.keep(plan.Publish, "publish", p.books)
 	s.add(plan.Tidy, "tidy", p.mergeWork().filled())
+	if p.ShedsRaw {
+		s.add(plan.Shed, "shed", p.purging())
+	}
 	s.add(forClients, "commit", nil)
 	s.keep(forClients, "report_failure", p.books)
 	return s

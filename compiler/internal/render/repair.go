@@ -90,42 +90,6 @@ func (m *model) shown(deciding bool) *Shown {
 	return &Shown{m.target, m.positions, m.versions, "", m.key, m.lineage, deciding}
 }
 
-// Purging removes old raw and quarantined rows, but for the current files of the plan SparedBy.
-type Purging struct {
-	Name, Raw, Rejects, SparedBy string
-	Retention                    *int64
-	Expired                      Work
-	// OnlyFlawed spares them only if they have bad rows.
-	OnlyFlawed bool
-}
-
-func (p *pipeline) purgeScript() *script {
-	s, v := p.script("purge.sql"), Purging{p.name, p.raw, p.rejects, "", p.Retention, p.books.Stage.Expired, false}
-	if p.FullDumps() && (p.FolderSnapshots || len(p.partition) > 0) {
-		v.SparedBy = p.plan
-	} else if p.CarriesKeys() {
-		v.SparedBy, v.OnlyFlawed = p.plan, true
-	}
-	s.add(forClients, "make_views", p.books)
-	p.begin(s, v.Expired)
-	s.add(plan.Expire, "expire", v)
-	s.add(plan.Expire, "count_expired", v)
-	if p.KeepsDisplaced {
-		s.add(plan.Purge, "keep_expiring", p.displacing())
-	}
-	switch s.add(plan.Purge, "purge", v); {
-	case p.KeepsDisplaced:
-		s.add(plan.Purge, "prune_displaced", p.displacing())
-	case p.KeepsTimeline() && !p.History:
-		s.add(plan.Purge, "prune_timeline", p.timeline())
-	}
-	if p.ChangeLog {
-		s.add(plan.Purge, "trim_log", p.trimming())
-	}
-	s.add(forClients, "commit", nil)
-	return s
-}
-
 // Discarding takes back a load that was given up.
 type Discarding struct{ Name, Raw, Partitions, Erased, TrialFeed string }
 

@@ -84,13 +84,13 @@ func (p *pipeline) task(specs []*table.Table) (Task, error) {
 		}
 		task.Peers = append(task.Peers, peer.reader)
 		task.Wakers = append(task.Wakers, Stream{peer.reader.Staging.Stem + "_stream", peer.reader.Staging.Inbox})
-		for _, w := range slices.Concat(peer.copyWork(), peer.mergeWork()) {
+		for _, w := range slices.Concat(peer.copyWork(), peer.mergeWork(), peer.shedWork()) {
 			if !slices.Contains(Works(task.Tables).Names(), w.Name) {
 				task.Tables = append(task.Tables, w)
 			}
 		}
 		copies = slices.Concat(copies, peer.stage.only(plan.Stage), peer.copy.only(plan.OpenRun, plan.Rows, plan.Draft, plan.Check))
-		merges = append(merges, peer.merge.only(plan.Decide, plan.Count, plan.Keep, plan.Apply, plan.Publish)...)
+		merges = append(merges, peer.merge.only(plan.Decide, plan.Count, plan.Keep, plan.Apply, plan.Publish, plan.Shed)...)
 		if peer.Retention != nil {
 			task.retain(peer)
 		}

@@ -79,6 +79,7 @@ func (d *draft) startTable() {
 		FormerNames: values(d.renamedFrom),
 		StaleAfter:  d.staleAfter.v,
 		Retention:   d.retention.v,
+		ShedsRaw:    !d.keepRaw.or(true),
 		At:          d.root.place(),
 	}
 	for _, c := range values(d.silence) {

@@ -112,6 +112,7 @@ func (d *draft) buildDerived() {
 		d.fail(d.targetLag.at, problemf(codeValue, "a dynamic table's lag is at least a minute").fixf("write 1m or more"))
 	}
 	dropIf(d, d.changes.v && d.targetLag.v != nil, &d.changes, "with target_lag, since onceload does not write a dynamic table", "remove one of the two")
+	t.ShedsRaw = false
 	if d.buildChangeLog(); !t.ChangeLog {
 		drop(d, &d.retention, "to a derived table without changes, which has nothing to purge", "remove it")
 		t.Retention = nil

@@ -48,23 +48,23 @@ var (
 // specKeys is a spec as written, on top of the defaults.
 type specKeys struct {
 	derivedKeys
-	name, description, schema, surrogateKey     opt[string]
-	source                                      opt[sourceKeys]
-	sources                                     opt[[]opt[*node]]
-	columns                                     opt[[]opt[columnKeys]]
-	children                                    opt[[]opt[childKeys]]
-	write                                       opt[table.Write]
-	key, orderBy, checksum                      words
-	partitionBy, clusterBy, renamedFrom         words
-	lineage                                     opt[lineageKeys]
-	deleteWhen, skipWhen, truncateWhen          opt[conditionKeys]
-	updates                                     opt[table.Updates]
-	deletes, snapshot, snapshotAt, onNew, onGap opt[string]
-	history, allowEmpty, adopt, changes         opt[bool]
-	maxShrink, maxRejects                       opt[float64]
-	staleAfter, retention                       opt[*int64]
-	silence                                     opt[[]opt[code]]
-	tests                                       opt[[]opt[testKeys]]
+	name, description, schema, surrogateKey      opt[string]
+	source                                       opt[sourceKeys]
+	sources                                      opt[[]opt[*node]]
+	columns                                      opt[[]opt[columnKeys]]
+	children                                     opt[[]opt[childKeys]]
+	write                                        opt[table.Write]
+	key, orderBy, checksum                       words
+	partitionBy, clusterBy, renamedFrom          words
+	lineage                                      opt[lineageKeys]
+	deleteWhen, skipWhen, truncateWhen           opt[conditionKeys]
+	updates                                      opt[table.Updates]
+	deletes, snapshot, snapshotAt, onNew, onGap  opt[string]
+	history, allowEmpty, adopt, changes, keepRaw opt[bool]
+	maxShrink, maxRejects                        opt[float64]
+	staleAfter, retention                        opt[*int64]
+	silence                                      opt[[]opt[code]]
+	tests                                        opt[[]opt[testKeys]]
 }
 
 func (s *specKeys) keys() []key {
@@ -116,6 +116,7 @@ func (s *specKeys) inheritable() []key {
 			alias("on_missing_column"),
 		define("stale_after", &s.staleAfter, &duration, "`status` exits 1 when nothing has merged for this long, as `36h`.").alias("freshness"),
 		define("retention", &s.retention, &duration, "How long `purge` keeps raw and quarantined rows and the change log, as `60d`. Default: for ever.").alias("ttl"),
+		define("keep_raw", &s.keepRaw, &boolean, "`false` [removes raw rows](runbook.md#keeping-no-raw-rows) as soon as they are merged. Default `true`."),
 		define("cluster_by", &s.clusterBy, &columnNames, "The columns to index or cluster the table by.").alias("index indexes sort_key clustering"),
 		define("adopt", &s.adopt, &boolean, "`true` lets the first migration take over a table that already exists."),
 		define("silence", &s.silence, &silenceShape, "Codes of warnings to switch off.").alias("ignore suppress nowarn"),

@@ -82,7 +82,7 @@ func (t *Table) RemembersPositions() bool {
 // CanKeepDisplaced reports whether a key's newest purged version is all that an unload needs of the purged files.
 // Erasing some of a key's versions could uncover an older one.
 func (t *Table) CanKeepDisplaced() bool {
-	return t.RemembersPositions() && !t.Planned() && !t.ErasesVersions()
+	return t.RemembersPositions() && !t.Planned() && !t.ErasesVersions() && !t.ShedsRaw
 }
 
 // ForReaders reports whether the object lives beside the target rather than in the staging schema.

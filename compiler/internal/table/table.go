@@ -100,6 +100,8 @@ type Table struct {
 	StaleAfter *int64   `json:"stale_after,omitempty"`
 	Retention  *int64   `json:"retention,omitempty"`
 	ClusterBy  []string `json:"cluster_by,omitempty"`
+	// ShedsRaw is keep_raw: false.
+	ShedsRaw bool `json:"sheds_raw,omitempty"`
 	// FormerNames is renamed_from, oldest first, and then whatever the lock remembers.
 	FormerNames []string `json:"former_names,omitempty"`
 	// FormerReads is what the lock remembers of columns that have gone or changed, so that their values stay hidden.

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"text/template"
 
-	"github.com/onceload/onceload/compiler"
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
@@ -17,7 +16,7 @@ import (
 var sourcesText string
 
 var sourcesTemplate = template.Must(template.New("").Funcs(template.FuncMap{
-	"quote": strconv.Quote, "prose": prose, "reserved": compiler.IsReserved, "stored": stored, "inSQL": inSQL,
+	"quote": strconv.Quote, "prose": prose, "reserved": reserved, "stored": stored, "inSQL": inSQL,
 	"sqlType": sqlType, "literals": literals,
 }).Parse(sourcesText))
 

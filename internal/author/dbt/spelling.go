@@ -11,10 +11,13 @@ import (
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
+// reserved asks the engines that the export is written for.
+func reserved(name string) bool { return compiler.IsReserved(name, "duckdb", "postgres", "snowflake") }
+
 // stored spells a name for dbt to quote if it is reserved. Snowflake holds it in upper case,
 // and dbt makes that choice, so that one export serves every target.
 func stored(name string) string {
-	if !compiler.IsReserved(name) {
+	if !reserved(name) {
 		return name
 	}
 	return fmt.Sprintf("{{ '%s' if target.type == 'snowflake' else '%s' }}", strings.ToUpper(name), name)
@@ -22,7 +25,7 @@ func stored(name string) string {
 
 // inSQL spells a name that dbt pastes into SQL as it is.
 func inSQL(name string) string {
-	if !compiler.IsReserved(name) {
+	if !reserved(name) {
 		return name
 	}
 	return `"` + stored(name) + `"`

@@ -107,6 +107,8 @@ type Table struct {
 	// StaleAfter and Retention are in seconds; nil means never.
 	StaleAfter *int64 `json:"stale_after,omitempty"`
 	Retention  *int64 `json:"retention,omitempty"`
+	// ShedsRaw means that each load purges the raw rows that it can.
+	ShedsRaw bool `json:"sheds_raw,omitempty"`
 	// Source has only the Fields of raw if there are several Sources. Claims then says which a path belongs to.
 	Source   Source   `json:"source"`
 	Sources  []Source `json:"sources,omitempty"`

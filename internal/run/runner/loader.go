@@ -39,6 +39,8 @@ type loader struct {
 	lastLoad int64
 	// hasWork is set once the session has the work tables of any load, and nonePurged while the lock keeps every file retained.
 	hasWork, nonePurged bool
+	// hasShed is set once this run has purged files, of which its survey knows nothing.
+	hasShed bool
 	// scope is the open load's, and presumed is set if its check was put off.
 	scope    plan.Scope
 	presumed bool
@@ -230,7 +232,12 @@ func (l *loader) merge(ctx context.Context, s *database.Session) error {
 		return l.giveUpTrial(ctx, s, l.table, l.firstLoad)
 	}
 	// A task can purge at any time before the transaction, since it takes no lease.
-	return l.carryOut(ctx, s, l.table, l.scope, !l.nonePurged && (s.Commits == plan.Data || l.anyPurged()))
+	err = l.carryOut(ctx, s, l.table, l.scope, !l.nonePurged && (s.Commits == plan.Data || l.anyPurged()))
+	if err != nil || !l.table.ShedsRaw {
+		return err
+	}
+	l.hasShed = true
+	return l.do(ctx, s, l.table, plan.Shed)
 }
 
 func (l *loader) askPlan(ctx context.Context, s *database.Session, query string, row func(database.Scan) error) error {
@@ -244,7 +251,7 @@ func (l *loader) askPlan(ctx context.Context, s *database.Session, query string,
 }
 
 func (l *loader) anyPurged() bool {
-	return slices.ContainsFunc(l.survey.Known, func(f ledger.File) bool { return f.Purged })
+	return l.hasShed || slices.ContainsFunc(l.survey.Known, func(f ledger.File) bool { return f.Purged })
 }
 
 // readWanted reads again the purged files whose rows the merge could use. It does without those that are gone.
@@ -262,7 +269,13 @@ func (l *loader) readWanted(ctx context.Context, s *database.Session) error {
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	wanted := slices.DeleteFunc(slices.Clone(l.survey.Known), func(f ledger.File) bool { return !ids[f.ID] })
+	known := l.survey.Known
+	if l.hasShed {
+		if known, err = l.files(ctx, s, l.table, false); err != nil {
+			return err
+		}
+	}
+	wanted := having(known, func(f ledger.File) bool { return ids[f.ID] })
 	found, missing, err := l.findAgain(ctx, l.table, wanted)
 	if len(missing) > 0 {
 		l.warn(warnPurged, "this load changes what purged files stood for, and they are gone: %s; where they would have decided, "+

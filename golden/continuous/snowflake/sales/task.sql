@@ -824,9 +824,9 @@ BEGIN
   WHERE table_name = 'sales'
     AND status IN ('merged', 'superseded', 'withdrawn')
     AND row_count > 0
-    AND (purged_at IS NOT NULL OR loaded_at <= staging.onceload_seconds_ago(COALESCE(CAST(NULLIF(GETVARIABLE('OLDER_THAN'), '') AS BIGINT), 5184000)))
     AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM staging.onceload_drafts WHERE table_name = 'sales')
-    AND table_name NOT IN (SELECT table_name FROM staging.onceload_tables WHERE due = 'rebuild');
+    AND table_name NOT IN (SELECT table_name FROM staging.onceload_tables WHERE due = 'rebuild')
+    AND loaded_at <= staging.onceload_seconds_ago(COALESCE(CAST(NULLIF(GETVARIABLE('OLDER_THAN'), '') AS BIGINT), 5184000));
   SELECT
     (SELECT COUNT(*) FROM staging.sales_raw AS t JOIN onceload_expired AS s ON t._file_id = s.file_id) AS raw_rows,
     (SELECT COUNT(*) FROM staging.sales_rejects AS t JOIN onceload_expired AS s ON t._file = s.path AND t._load_id = s.load_id) AS rejects;

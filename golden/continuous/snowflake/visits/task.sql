@@ -491,21 +491,25 @@ BEGIN
   GROUP BY path;
   DELETE FROM onceload_listings;
   INSERT INTO onceload_listings
-  WITH listed AS (
+  WITH headers AS (
+    SELECT marker, staging.onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+  ),
+  listed AS (
     SELECT
-      marker,
+      h.marker,
       place,
-      staging.onceload_field(document, 'kind') AS kind,
+      kind,
       LOWER(staging.onceload_field(listing, 'table')) AS table_name,
       staging.onceload_field(listing, 'path') AS path,
       CAST(staging.onceload_field(listing, 'rows') AS BIGINT) AS row_count
     FROM (
-      SELECT m.marker, m.document, TO_JSON(e.value) AS listing, e.index + 1 AS place
+      SELECT m.marker, TO_JSON(e.value) AS listing, e.index + 1 AS place
       FROM onceload_stage_markers AS m, LATERAL FLATTEN(INPUT => GET(TRY_PARSE_JSON(m.document, 'd'), 'files')) AS e
     ) AS listings
+    JOIN headers AS h ON h.marker = listings.marker
     UNION ALL
     -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-    SELECT marker, 0, staging.onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+    SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
     UNION ALL
     SELECT marker, place, kind, table_name, path, row_count
     FROM staging.onceload_markers

@@ -3,16 +3,16 @@
 
 BEGIN TRANSACTION;
 
--- The files to purge, and any whose purge was cut off.
+-- The files to purge.
 CREATE OR REPLACE TEMPORARY TABLE onceload_expired AS
 SELECT file_id, path, load_id
 FROM onceload_files
 WHERE table_name = 'sales'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(COALESCE(CAST(getvariable('older_than') AS BIGINT), 5184000)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM onceload_drafts WHERE table_name = 'sales')
-  AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild');
+  AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild')
+  AND loaded_at <= onceload_seconds_ago(COALESCE(CAST(getvariable('older_than') AS BIGINT), 5184000));
 
 SELECT
   (SELECT COUNT(*) FROM sales_raw AS t JOIN onceload_expired AS s ON t._file_id = s.file_id) AS raw_rows,

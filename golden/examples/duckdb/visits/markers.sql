@@ -16,25 +16,28 @@ BEGIN TRANSACTION;
 
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 CREATE OR REPLACE TEMPORARY TABLE onceload_listings AS
-WITH listed AS (
+WITH headers AS (
+  SELECT marker, onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+),
+listed AS (
   SELECT
-    marker,
+    h.marker,
     place,
-    onceload_field(document, 'kind') AS kind,
+    kind,
     LOWER(onceload_field(listing, 'table')) AS table_name,
     onceload_field(listing, 'path') AS path,
     CAST(onceload_field(listing, 'rows') AS BIGINT) AS row_count
   FROM (
     SELECT
       marker,
-      document,
       unnest(json_extract_string(document, '$.files[*]')) AS listing,
       generate_subscripts(json_extract_string(document, '$.files[*]'), 1) AS place
     FROM onceload_stage_markers
   ) AS listings
+  JOIN headers AS h ON h.marker = listings.marker
   UNION ALL
   -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-  SELECT marker, 0, onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+  SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
   UNION ALL
   SELECT marker, place, kind, table_name, path, row_count
   FROM onceload_markers

@@ -7,7 +7,7 @@ BEGIN ISOLATION LEVEL READ COMMITTED;
 CALL onceload_lift_timeouts(TRUE);
 CALL onceload_lock('order', 'order_raw');
 
--- The files to purge, and any whose purge was cut off.
+-- The files to purge.
 DROP TABLE IF EXISTS pg_temp.onceload_expired;
 CREATE TEMPORARY TABLE onceload_expired AS
 SELECT file_id, path, load_id
@@ -15,9 +15,9 @@ FROM onceload_files
 WHERE table_name = 'order'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(CAST(NULLIF(current_setting('onceload.older_than', TRUE), '') AS BIGINT)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM onceload_drafts WHERE table_name = 'order')
-  AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild');
+  AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild')
+  AND loaded_at <= onceload_seconds_ago(CAST(NULLIF(current_setting('onceload.older_than', TRUE), '') AS BIGINT));
 
 SELECT
   (SELECT COUNT(*) FROM order_raw AS t JOIN onceload_expired AS s ON t._file_id = s.file_id) AS raw_rows,

@@ -25,21 +25,25 @@ CALL onceload_lock('visits', 'visits_raw');
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 DROP TABLE IF EXISTS pg_temp.onceload_listings;
 CREATE TEMPORARY TABLE onceload_listings AS
-WITH listed AS (
+WITH headers AS (
+  SELECT marker, onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+),
+listed AS (
   SELECT
-    marker,
+    h.marker,
     place,
-    onceload_field(document, 'kind') AS kind,
+    kind,
     LOWER(onceload_field(listing, 'table')) AS table_name,
     onceload_field(listing, 'path') AS path,
     CAST(onceload_field(listing, 'rows') AS BIGINT) AS row_count
   FROM (
-    SELECT marker, document, CAST(listing AS TEXT) AS listing, place
+    SELECT marker, CAST(listing AS TEXT) AS listing, place
     FROM onceload_stage_markers, json_array_elements(CAST(document AS JSON) -> 'files') WITH ORDINALITY AS e (listing, place)
   ) AS listings
+  JOIN headers AS h ON h.marker = listings.marker
   UNION ALL
   -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-  SELECT marker, 0, onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+  SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
   UNION ALL
   SELECT marker, place, kind, table_name, path, row_count
   FROM onceload_markers

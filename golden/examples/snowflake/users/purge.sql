@@ -24,7 +24,7 @@ SELECT onceload_fail(COALESCE(
   ) FROM onceload_tables WHERE table_name = 'users' AND views_wanted <> COALESCE(views_made, 0))
 ));
 
--- The files to purge, and any whose purge was cut off.
+-- The files to purge.
 DELETE FROM onceload_expired;
 INSERT INTO onceload_expired
 SELECT file_id, path, load_id
@@ -32,9 +32,9 @@ FROM onceload_files
 WHERE table_name = 'users'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(CAST(NULLIF(GETVARIABLE('OLDER_THAN'), '') AS BIGINT)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM onceload_drafts WHERE table_name = 'users')
-  AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild');
+  AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild')
+  AND loaded_at <= onceload_seconds_ago(CAST(NULLIF(GETVARIABLE('OLDER_THAN'), '') AS BIGINT));
 
 SELECT
   (SELECT COUNT(*) FROM users_raw AS t JOIN onceload_expired AS s ON t._file_id = s.file_id) AS raw_rows,

@@ -49,21 +49,25 @@ SELECT onceload_fail(COALESCE(
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 DELETE FROM onceload_listings;
 INSERT INTO onceload_listings
-WITH listed AS (
+WITH headers AS (
+  SELECT marker, onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+),
+listed AS (
   SELECT
-    marker,
+    h.marker,
     place,
-    onceload_field(document, 'kind') AS kind,
+    kind,
     LOWER(onceload_field(listing, 'table')) AS table_name,
     onceload_field(listing, 'path') AS path,
     CAST(onceload_field(listing, 'rows') AS BIGINT) AS row_count
   FROM (
-    SELECT m.marker, m.document, TO_JSON(e.value) AS listing, e.index + 1 AS place
+    SELECT m.marker, TO_JSON(e.value) AS listing, e.index + 1 AS place
     FROM onceload_stage_markers AS m, LATERAL FLATTEN(INPUT => GET(TRY_PARSE_JSON(m.document, 'd'), 'files')) AS e
   ) AS listings
+  JOIN headers AS h ON h.marker = listings.marker
   UNION ALL
   -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-  SELECT marker, 0, onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+  SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
   UNION ALL
   SELECT marker, place, kind, table_name, path, row_count
   FROM onceload_markers

@@ -9,9 +9,9 @@ FROM onceload_files
 WHERE table_name = 'products'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(CAST(onceload_older_than AS BIGINT)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM onceload_drafts WHERE table_name = 'products')
   AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild')
+  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(CAST(onceload_older_than AS BIGINT)))
 ));
 CREATE OR REPLACE TEMPORARY VIEW onceload_expired AS SELECT inline(onceload_expired_rows);
 

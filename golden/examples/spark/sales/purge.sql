@@ -9,9 +9,9 @@ FROM onceload_files
 WHERE table_name = 'sales'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(COALESCE(CAST(onceload_older_than AS BIGINT), 5184000)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM onceload_drafts WHERE table_name = 'sales')
   AND table_name NOT IN (SELECT table_name FROM onceload_tables WHERE due = 'rebuild')
+  AND (purged_at IS NOT NULL OR loaded_at <= onceload_seconds_ago(COALESCE(CAST(onceload_older_than AS BIGINT), 5184000)))
 ));
 CREATE OR REPLACE TEMPORARY VIEW onceload_expired AS SELECT inline(onceload_expired_rows);
 

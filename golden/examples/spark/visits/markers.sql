@@ -6,22 +6,26 @@
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 DECLARE OR REPLACE VARIABLE onceload_listings_rows ARRAY<STRUCT<marker STRING, place BIGINT, kind STRING, table_name STRING, path STRING, row_count BIGINT, waiting BOOLEAN, counted BOOLEAN>>;
 SET VARIABLE onceload_listings_rows = (SELECT collect_list(struct(*)) FROM (
-WITH listed AS (
+WITH headers AS (
+  SELECT marker, onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+),
+listed AS (
   SELECT
-    marker,
+    h.marker,
     place,
-    onceload_field(document, 'kind') AS kind,
+    kind,
     LOWER(onceload_field(listing, 'table')) AS table_name,
     onceload_field(listing, 'path') AS path,
     CAST(onceload_field(listing, 'rows') AS BIGINT) AS row_count
   FROM (
-    SELECT marker, document, listing, e.nth + 1 AS place
+    SELECT marker, listing, e.nth + 1 AS place
     FROM onceload_stage_markers
     LATERAL VIEW posexplode(from_json(document, 'files ARRAY<STRING>').files) e AS nth, listing
   ) AS listings
+  JOIN headers AS h ON h.marker = listings.marker
   UNION ALL
   -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-  SELECT marker, 0, onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+  SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
   UNION ALL
   SELECT marker, place, kind, table_name, path, row_count
   FROM onceload_markers

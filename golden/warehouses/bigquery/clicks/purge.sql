@@ -8,9 +8,9 @@ FROM staging.onceload_files
 WHERE table_name = 'clicks'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= staging.onceload_seconds_ago(CAST(NULLIF(@onceload_older_than, '') AS INT64)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM staging.onceload_drafts WHERE table_name = 'clicks')
-  AND table_name NOT IN (SELECT table_name FROM staging.onceload_tables WHERE due = 'rebuild');
+  AND table_name NOT IN (SELECT table_name FROM staging.onceload_tables WHERE due = 'rebuild')
+  AND (purged_at IS NOT NULL OR loaded_at <= staging.onceload_seconds_ago(CAST(NULLIF(@onceload_older_than, '') AS INT64)));
 
 SELECT
   (SELECT COUNT(*) FROM staging.clicks_raw AS t JOIN onceload_expired AS s ON t._fileid = s.file_id) AS raw_rows,

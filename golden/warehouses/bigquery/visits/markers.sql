@@ -10,21 +10,25 @@ CREATE OR REPLACE TEMPORARY TABLE onceload_stage_markers (
 -- Here onceload run puts the markers that have not counted in onceload_stage_markers.
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 CREATE OR REPLACE TEMPORARY TABLE onceload_listings AS
-WITH listed AS (
+WITH headers AS (
+  SELECT marker, staging.onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+),
+listed AS (
   SELECT
-    marker,
+    h.marker,
     place,
-    staging.onceload_field(document, 'kind') AS kind,
+    kind,
     LOWER(staging.onceload_field(listing, 'table')) AS table_name,
     staging.onceload_field(listing, 'path') AS path,
     CAST(staging.onceload_field(listing, 'rows') AS INT64) AS row_count
   FROM (
-    SELECT marker, document, listing, nth + 1 AS place
+    SELECT marker, listing, nth + 1 AS place
     FROM onceload_stage_markers, UNNEST(JSON_QUERY_ARRAY(document, '$.files')) AS listing WITH OFFSET AS nth
   ) AS listings
+  JOIN headers AS h ON h.marker = listings.marker
   UNION ALL
   -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-  SELECT marker, 0, staging.onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+  SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
   UNION ALL
   SELECT marker, place, kind, table_name, path, row_count
   FROM staging.onceload_markers

@@ -13,7 +13,7 @@ SELECT staging.onceload_fail(MIN(
 FROM staging.onceload_tables
 WHERE table_name = 'readings' AND views_wanted <> COALESCE(views_made, 0);
 
--- The files to purge, and any whose purge was cut off.
+-- The files to purge.
 DROP TABLE IF EXISTS onceload_expired;
 CREATE TEMPORARY TABLE onceload_expired AS
 SELECT file_id, path, load_id
@@ -21,9 +21,9 @@ FROM staging.onceload_files
 WHERE table_name = 'readings'
   AND status IN ('merged', 'superseded', 'withdrawn')
   AND row_count > 0
-  AND (purged_at IS NOT NULL OR loaded_at <= staging.onceload_seconds_ago(CAST(NULLIF(current_setting('onceload.older_than', FALSE), '') AS BIGINT)))
   AND file_id NOT IN (SELECT COALESCE(old_file_id, 0) FROM staging.onceload_drafts WHERE table_name = 'readings')
-  AND table_name NOT IN (SELECT table_name FROM staging.onceload_tables WHERE due = 'rebuild');
+  AND table_name NOT IN (SELECT table_name FROM staging.onceload_tables WHERE due = 'rebuild')
+  AND loaded_at <= staging.onceload_seconds_ago(CAST(NULLIF(current_setting('onceload.older_than', FALSE), '') AS BIGINT));
 
 SELECT
   (SELECT COUNT(*) FROM staging.readings_raw AS t JOIN onceload_expired AS s ON t._file_id = s.file_id) AS raw_rows,

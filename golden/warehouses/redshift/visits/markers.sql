@@ -24,22 +24,26 @@ WHERE table_name = 'visits' AND views_wanted <> COALESCE(views_made, 0);
 -- Every marker that has not counted, at its newest content. One that has counted stays as it was.
 DROP TABLE IF EXISTS onceload_listings;
 CREATE TEMPORARY TABLE onceload_listings AS
-WITH listed AS (
+WITH headers AS (
+  SELECT marker, staging.onceload_field(document, 'kind') AS kind FROM onceload_stage_markers
+),
+listed AS (
   SELECT
-    marker,
+    h.marker,
     place,
-    staging.onceload_field(document, 'kind') AS kind,
+    kind,
     LOWER(staging.onceload_field(listing, 'table')) AS table_name,
     staging.onceload_field(listing, 'path') AS path,
     CAST(staging.onceload_field(listing, 'rows') AS BIGINT) AS row_count
   FROM (
-    SELECT marker, document, JSON_EXTRACT_ARRAY_ELEMENT_TEXT(listings, n.nth) AS listing, n.nth + 1 AS place
-    FROM (SELECT marker, document, staging.onceload_json_field(document, 'files') AS listings FROM onceload_stage_markers) AS m
+    SELECT marker, JSON_EXTRACT_ARRAY_ELEMENT_TEXT(listings, n.nth) AS listing, n.nth + 1 AS place
+    FROM (SELECT marker, staging.onceload_json_field(document, 'files') AS listings FROM onceload_stage_markers) AS m
     JOIN staging.onceload_numbers AS n ON n.nth < JSON_ARRAY_LENGTH(listings, TRUE)
   ) AS listings
+  JOIN headers AS h ON h.marker = listings.marker
   UNION ALL
   -- Place 0 stands for the marker itself. It has no kind if the marker cannot be read.
-  SELECT marker, 0, staging.onceload_field(document, 'kind'), NULL, NULL, NULL FROM onceload_stage_markers
+  SELECT marker, 0, kind, NULL, NULL, NULL FROM headers
   UNION ALL
   SELECT marker, place, kind, table_name, path, row_count
   FROM staging.onceload_markers

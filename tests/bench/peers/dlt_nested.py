@@ -1,6 +1,6 @@
 """Has dlt merge one JSON Lines file of orders, with their items as a nested table, into DuckDB.
 
-Usage: dlt_load.py DATABASE FILE. It prints the seconds that pipeline.run took, which leaves out Python's start.
+Usage: dlt_nested.py DATABASE FILE. It prints the seconds that pipeline.run took, which leaves out Python's start.
 """
 
 import os

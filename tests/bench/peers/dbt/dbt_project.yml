@@ -1,0 +1,3 @@
+name: bench
+profile: bench
+flags: {send_anonymous_usage_stats: false}
