@@ -16,6 +16,9 @@ type Comparison struct {
 	StoredFile, RememberedFile       FileOf
 	LosesFiles                       string
 	Carrying                         *Carrying
+	// OwnPartitions is the partition, if each has keys of its own. Only the Slices that are read are then compared.
+	OwnPartitions Columns
+	Slices        *Work
 }
 
 // FileOf is the verdict, as Alias, on the file that Row came from. Unless Joined, it is looked up in a list.
@@ -29,7 +32,12 @@ type FileOf struct {
 func (m *model) comparison() Comparison {
 	// A planned table's order of versions takes each file's place from its verdict.
 	joined := m.Planned() || !m.r.dialect.HashesLists
+	var own Columns
+	if m.KeysStayInPartitions() {
+		own = m.partition
+	}
 	return Comparison{
+		OwnPartitions: own, Slices: m.ifPartitioned(),
 		Name: m.name, Dedup: m.dedup, Target: m.target, Positions: m.positions, Key: m.key, Values: m.values(), Lineage: m.lineage,
 		Winner: m.position("w.", "w.", plain), Remembered: m.position("p.", "pf.", plain), Stored: m.position("t.", "tf.", m.lineage),
 		Soft: m.SoftDeletes, SplitsDeletes: m.splitsDeletes(), HardDeletes: m.deletes() && !m.SoftDeletes,

@@ -34,8 +34,8 @@ type SnapshotPlan struct {
 	Recursive bool
 	// Beneath is the template that finds what a replaced part had displaced, if that can come back.
 	Beneath string
-	// ReadsAll and ReadsFolders say which files that are merged already a change reads again.
-	ReadsAll, ReadsFolders bool
+	// ReadsAll, ReadsNeighbours and ReadsFolders say which files that are merged already a change reads again.
+	ReadsAll, ReadsNeighbours, ReadsFolders bool
 	// Carries means that a snapshot with bad rows builds on those before it.
 	Carries bool
 }
@@ -50,7 +50,7 @@ func (m *model) snapshotPlan() SnapshotPlan {
 	p := SnapshotPlan{
 		r: m.r, Name: m.name, Partitions: m.partitions, Erased: m.erased, Partition: m.partition, MaxShrink: number(m.MaxShrink),
 		Folders: m.FolderSnapshots, AllowEmpty: m.AllowEmpty, Soft: m.SoftDeletes, History: m.History, Recursive: m.MaxShrink < 100,
-		ReadsAll: m.Keyed() && partitioned,
+		ReadsAll: m.Keyed() && partitioned && !m.KeysStayInPartitions(), ReadsNeighbours: m.KeysStayInPartitions() && m.FolderSnapshots,
 		// Soft deletes alone go by positions, which need no whole snapshot.
 		ReadsFolders: m.Keyed() && !partitioned && m.FolderSnapshots && (m.History || !m.SoftDeletes || m.CarriesKeys()), Carries: m.CarriesKeys(),
 	}

@@ -1,5 +1,7 @@
 package table
 
+import "slices"
+
 // Role is an object's part in a table's pipeline. Its name is the table's name and then the role.
 type Role string
 
@@ -88,4 +90,9 @@ func (t *Table) CanKeepDisplaced() bool {
 // ForReaders reports whether the object lives beside the target rather than in the staging schema.
 func (r Role) ForReaders() bool {
 	return r == Target || r == History || r == Masked || r == Changes || r.IsChild()
+}
+
+// KeysStayInPartitions reports whether the key includes the partition, so that no key can move from one to another.
+func (t *Table) KeysStayInPartitions() bool {
+	return len(t.PartitionBy) > 0 && !slices.ContainsFunc(t.PartitionBy, func(name string) bool { return !slices.Contains(t.Key, name) })
 }

@@ -15,6 +15,8 @@ TYPES = {"order_ts": pa.timestamp("us"), "amount": pa.decimal128(18, 2)}
 
 def main(engine: str, database: str, file: str) -> None:
     os.environ.update(RUNTIME__DLTHUB_TELEMETRY="false", RESTORE_FROM_DESTINATION="false", DATA_WRITER__DISABLE_COMPRESSION="true")
+    # The server asks for no password, but dlt does.
+    os.environ["DESTINATION__POSTGRES__CREDENTIALS__PASSWORD"] = "none"
     on_duckdb = engine == "duckdb"
     destination = dlt.destinations.duckdb(database) if on_duckdb else dlt.destinations.postgres(database.replace("postgres:", "postgresql:", 1))
     pipeline = dlt.pipeline("orders", destination=destination, dataset_name="main" if on_duckdb else "public")

@@ -14,7 +14,11 @@ func (s *store) settle(before *store, lost func(*revision) bool) {
 		r.lingers = false
 	}
 	s.rate()
-	for _, r := range keep(s.dropped(before), func(r *revision) bool { return slices.ContainsFunc(s.displacedBy(r, before), lost) }) {
+	lingers := func(r *revision) bool {
+		// Once it lingers, putting the files back is not enough: a replay must read them.
+		return slices.ContainsFunc(s.displacedBy(r, before), func(under *revision) bool { return lost(under) || under.purged && before.same(r).lingers })
+	}
+	for _, r := range keep(s.dropped(before), lingers) {
 		r.lingers = true
 	}
 	s.rate()
@@ -74,6 +78,11 @@ func (s *store) partitions() map[*revision][]string {
 	return holds
 }
 
+// keysMove reports whether a key can go from one partition to another.
+func (s *store) keysMove() bool {
+	return slices.ContainsFunc(s.partition, func(c *column) bool { return !slices.Contains(s.key, c) })
+}
+
 // reads gives the files whose rows it takes to get from before to here.
 func (s *store) reads(before *store) []*revision {
 	counting := keep(s.revisions(), isMerged)
@@ -86,13 +95,18 @@ func (s *store) reads(before *store) []*revision {
 	switch {
 	case s.key == nil:
 		return gaining
-	case s.partition != nil && len(gaining)+len(s.dropped(before)) > 0:
-		// A key can move between partitions.
+	case s.keysMove() && len(gaining)+len(s.dropped(before)) > 0:
 		return counting
 	}
 	var displaced []*revision
 	for _, r := range s.dropped(before) {
 		displaced = append(displaced, s.displacedBy(r, before)...)
+	}
+	if s.partition != nil && s.folder {
+		changed := slices.Concat(gaining, displaced, s.dropped(before))
+		return keep(counting, func(r *revision) bool {
+			return slices.ContainsFunc(changed, func(other *revision) bool { return path.Dir(other.path) == path.Dir(r.path) })
+		})
 	}
 	// A key's absence shows only in the whole folder.
 	whole := s.folder && (s.history || !s.soft)

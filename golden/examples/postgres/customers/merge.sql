@@ -71,7 +71,6 @@ FROM customers_dedup AS w
 LEFT JOIN customers AS t ON t.customer_id = w.customer_id
 LEFT JOIN onceload_verdicts AS tf ON tf._file = t._file AND tf._load_id = t._load_id;
 ANALYZE onceload_changes;
-CALL onceload_tune_for_typing(FALSE);
 
 -- A key that the new snapshot lacks is a delete.
 INSERT INTO onceload_changes (customer_id, _action)
@@ -80,6 +79,7 @@ FROM customers AS t
 WHERE EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost OR f._read)
   AND NOT EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._kept AND f._current)
   AND NOT EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.customer_id = t.customer_id AND c._current);
+CALL onceload_tune_for_typing(FALSE);
 
 CALL onceload_tally_keys('customers');
 

@@ -45,7 +45,6 @@ LEFT JOIN LATERAL (
   OFFSET 0
 ) AS p ON TRUE;
 ANALYZE onceload_changes;
-CALL onceload_tune_for_typing(FALSE);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_changes (id, _action)
@@ -58,6 +57,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost)
     SELECT 1 FROM products_positions AS p JOIN onceload_verdicts AS f ON f._file = p._file AND f._load_id = p._load_id
     WHERE p.id = t.id AND f._kept AND NOT p._is_delete
   );
+CALL onceload_tune_for_typing(FALSE);
 
 CREATE TEMPORARY TABLE onceload_touched AS
 SELECT id FROM onceload_changes AS c

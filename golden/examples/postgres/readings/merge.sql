@@ -41,7 +41,6 @@ LEFT JOIN LATERAL (
   OFFSET 0
 ) AS p ON TRUE;
 ANALYZE onceload_changes;
-CALL onceload_tune_for_typing(FALSE);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_changes (site, sensor, channel, measured_at, _action)
@@ -56,6 +55,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost)
     WHERE p.site = t.site AND p.sensor = t.sensor AND COALESCE(p.channel, 0) = COALESCE(t.channel, 0)
       AND (p.channel IS NULL) = (t.channel IS NULL) AND p.measured_at = t.measured_at AND f._kept
   );
+CALL onceload_tune_for_typing(FALSE);
 
 CREATE TEMPORARY TABLE onceload_tally AS
 SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_changes AS c GROUP BY _action

@@ -39,12 +39,14 @@ DELETE FROM spend_partitions AS t
 USING (SELECT file_id, draft_of FROM onceload_drafts WHERE table_name = 'spend' AND status = 'pending' AND NOT is_checked) AS s
 WHERE t._file_id = s.file_id AND t._load_id IS NOT NULL;
 
+CALL onceload_tune_for_typing(TRUE);
 INSERT INTO spend_partitions (day, _file_id, _load_id, _rows, _merged)
 SELECT r.day, r._file_id, d.draft_of, COUNT(*), FALSE
 FROM spend_typed AS r
 JOIN (SELECT file_id, draft_of FROM onceload_drafts WHERE table_name = 'spend' AND status = 'pending' AND NOT is_checked) AS d ON d.file_id = r._file_id
 WHERE r._reason IS NULL
 GROUP BY r.day, r._file_id, d.draft_of;
+CALL onceload_tune_for_typing(FALSE);
 
 CALL onceload_close_copy('spend');
 

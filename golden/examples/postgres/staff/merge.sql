@@ -58,7 +58,6 @@ LEFT JOIN LATERAL (
   OFFSET 0
 ) AS p ON TRUE;
 ANALYZE onceload_changes;
-CALL onceload_tune_for_typing(FALSE);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_changes (id, _action)
@@ -71,6 +70,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost)
     SELECT 1 FROM staff_positions AS p JOIN onceload_verdicts AS f ON f._file = p._file AND f._load_id = p._load_id
     WHERE p.id = t.id AND f._kept
   );
+CALL onceload_tune_for_typing(FALSE);
 
 CREATE TEMPORARY TABLE onceload_tally AS
 SELECT _action, COUNT(*) AS counted, SUM(_rows - 1) AS beaten FROM onceload_changes AS c GROUP BY _action

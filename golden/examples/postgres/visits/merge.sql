@@ -82,7 +82,6 @@ LEFT JOIN LATERAL (
 LEFT JOIN onceload_verdicts AS tf ON tf._file = t._file AND tf._load_id = t._load_id
 LEFT JOIN onceload_verdicts AS pf ON pf._file = p._file AND pf._load_id = p._load_id;
 ANALYZE onceload_changes;
-CALL onceload_tune_for_typing(FALSE);
 
 -- A row goes if its file is lost and no other version takes its place.
 INSERT INTO onceload_changes (id, _action)
@@ -95,6 +94,7 @@ WHERE EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost)
     SELECT 1 FROM visits_positions AS p JOIN onceload_verdicts AS f ON f._file = p._file AND f._load_id = p._load_id
     WHERE p.id = t.id AND f._kept
   );
+CALL onceload_tune_for_typing(FALSE);
 
 CALL onceload_tally_keys('visits');
 CALL onceload_count_load('visits');
