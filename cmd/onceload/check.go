@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/onceload/onceload/internal/author/project"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -19,7 +21,7 @@ func (a *app) checkCommand() *cobra.Command {
 	command.Flags().StringVar(&base, "base", "", "also fail if a migration that git's `REF` has was edited or removed")
 	format := addFormat(command, "how to print mistakes", "text", "github", "json")
 	command.RunE = func(*cobra.Command, []string) error {
-		p, build, err := buildProject("", nil)
+		p, build, err := buildProject(project.BuildOptions{})
 		if err == nil && base != "" {
 			err = p.CheckBase(build, base)
 		}

@@ -36,7 +36,8 @@ func (a *app) generateCommand() *cobra.Command {
 				return usagef("--allow %s names no hazard; there are: %s", consent, strings.Join(compiler.Hazards(), ", "))
 			}
 		}
-		p, build, err := buildProject(base, allow)
+		// JSON counts the unchecked statements of the whole project.
+		p, build, err := buildProject(project.BuildOptions{Base: base, Allow: allow, OnlyChanged: format.value != "json"})
 		if err != nil {
 			return err
 		}
@@ -54,12 +55,12 @@ func (a *app) generateCommand() *cobra.Command {
 	return command
 }
 
-func buildProject(base string, allow []string) (*project.Project, *project.Build, error) {
+func buildProject(options project.BuildOptions) (*project.Project, *project.Build, error) {
 	p, err := project.Read()
 	if err != nil {
 		return nil, nil, err
 	}
-	build, err := p.Build(base, allow)
+	build, err := p.Build(options)
 	return p, build, err
 }
 
@@ -119,7 +120,9 @@ func (a *app) reportBuild(build *project.Build, format string) error {
 		} else if len(kinds) > 0 {
 			note += "; could not parse " + strings.Join(kinds, ", ")
 		}
-		notes = append(notes, note)
+		if parsed.Parsed+len(kinds) > 0 {
+			notes = append(notes, note)
+		}
 	}
 	switch format {
 	case "json":

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 const (
@@ -63,12 +65,22 @@ func (b *bench) usualTimes(ctx context.Context, engine string, rival func(*usual
 }
 
 func (b *bench) load(ctx context.Context, engine string) error {
-	var bare sample
+	var bare, shedding sample
+	withoutRaw, err := b.newProject(engine, "csv", func() string { return ordersSpec + "keep_raw: false\n" }, "orders")
+	if err == nil {
+		err = withoutRaw.command(ctx, "generate")
+	}
+	if err != nil {
+		return err
+	}
 	peers := b.peers(engine)
 	t, err := b.usualTimes(ctx, engine, func(d *usualData) error {
 		err := b.inWarehouse(ctx, engine, func(w *warehouse) error {
 			return errors.Join(w.timed(ctx, &bare, func() error { return w.run(ctx, d.bare.path(), "bare.sql") }), w.check(ctx, d.bare.want))
 		})
+		if engine != "spark" {
+			err = errors.Join(err, b.inWarehouse(ctx, engine, func(w *warehouse) error { return withoutRaw.load(ctx, w, &shedding, d.first) }))
+		}
 		for _, p := range peers {
 			err = errors.Join(err, b.play(ctx, engine, p, d))
 		}
@@ -82,6 +94,10 @@ func (b *bench) load(ctx context.Context, engine string) error {
 		b.report(compared(first, engine, t.first, p.name, p.first))
 	}
 	b.report(compared(first, engine, t.first, "bare COPY", bare))
+	if engine != "spark" {
+		fastest := slices.MinFunc(peers, func(a, b *peer) int { return cmp.Compare(a.first.median(), b.first.median()) })
+		b.report(compared(first+", with `keep_raw: false`", engine, shedding, fastest.name, fastest.first))
+	}
 	for _, p := range peers {
 		b.report(compared(next, engine, t.next, p.name, p.next))
 	}

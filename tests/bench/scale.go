@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
@@ -99,15 +100,16 @@ func (b *bench) idle(ctx context.Context, engine string) error {
 }
 
 func (b *bench) generate(ctx context.Context, dialect string) error {
-	few, err := b.generates(ctx, dialect, 100)
+	few, _, err := b.generates(ctx, dialect, 100)
 	if err != nil {
 		return err
 	}
-	many, err := b.generates(ctx, dialect, 1000)
+	many, edited, err := b.generates(ctx, dialect, 1000)
 	if err != nil {
 		return err
 	}
-	b.report(compared(fmt.Sprintf("`generate`, 1,000 tables of %d columns", specColumns), dialect, many, "100 tables", few))
+	b.report(compared(fmt.Sprintf("`generate`, 1,000 tables of %d columns", specColumns), dialect, many, "100 tables", few),
+		compared("`generate` after an edit to one of them", dialect, edited, "the first", many))
 	return nil
 }
 
@@ -123,8 +125,8 @@ func wideSpec() string {
 	return body.String()
 }
 
-// generates times the first generate of new projects.
-func (b *bench) generates(ctx context.Context, dialect string, tables int) (took sample, err error) {
+// generates times the first generate of new projects, and the next one after a table has got another column.
+func (b *bench) generates(ctx context.Context, dialect string, tables int) (took, edited sample, err error) {
 	names := make([]string, tables)
 	for i := range names {
 		names[i] = fmt.Sprint("table_", i)
@@ -132,8 +134,14 @@ func (b *bench) generates(ctx context.Context, dialect string, tables int) (took
 	for i := 0; i < b.repeats && err == nil; i++ {
 		var p *project
 		if p, err = b.newProject(dialect, "csv", wideSpec, names...); err == nil {
-			err = took.time(func() error { return p.command(ctx, "generate") })
+			generate := func() error { return p.command(ctx, "generate") }
+			err = errors.Join(took.time(generate), addColumn(filepath.Join(p.folder, "specs", names[0]+".yaml")), edited.time(generate))
 		}
 	}
-	return took, err
+	return took, edited, err
+}
+
+func addColumn(spec string) error {
+	content, err := os.ReadFile(spec)
+	return errors.Join(err, os.WriteFile(spec, append(content, "  - {name: added, type: string}\n"...), 0o666))
 }

@@ -34,10 +34,18 @@ type Build struct {
 	Parsed map[string]sqlcheck.Result
 }
 
+// BuildOptions say how to build.
+type BuildOptions struct {
+	// Base is a git ref. The migrations that it lacks give way to the new one.
+	Base  string
+	Allow []string
+	// OnlyChanged leaves unparsed the files that are on disk already.
+	OnlyChanged bool
+}
+
 // Build compiles, parses the SQL, and finds what differs on disk. It writes nothing.
-// With a base, the migrations that the base lacks give way to the new one.
-func (p *Project) Build(base string, allow []string) (*Build, error) {
-	out, err := p.Compile(base, allow)
+func (p *Project) Build(options BuildOptions) (*Build, error) {
+	out, err := p.Compile(options.Base, options.Allow)
 	b := &Build{Output: out, Parsed: map[string]sqlcheck.Result{}}
 	if err != nil || out.Failed() {
 		return b, err
@@ -51,10 +59,12 @@ func (p *Project) Build(base string, allow []string) (*Build, error) {
 	for _, f := range out.Files {
 		name := path.Join(p.Out, f.Path)
 		generated[name] = true
-		if dialect, _, nested := strings.Cut(f.Path, "/"); nested {
+		stored, err := os.ReadFile(name)
+		changed := err != nil || !sameText(stored, f.Content)
+		if dialect, _, nested := strings.Cut(f.Path, "/"); nested && (changed || !options.OnlyChanged) {
 			statements[dialect] = append(statements[dialect], script.Parse(name, string(f.Content))...)
 		}
-		if stored, err := os.ReadFile(name); err != nil || !sameText(stored, f.Content) {
+		if changed {
 			b.Write = append(b.Write, compiler.File{Path: name, Content: f.Content})
 			if isMigration(name) {
 				b.Migrations = append(b.Migrations, name)
@@ -62,7 +72,7 @@ func (p *Project) Build(base string, allow []string) (*Build, error) {
 		}
 	}
 	for _, d := range m.Dialects {
-		if err := errors.Join(b.parse(d.Name, statements[d.Name]), b.checkFrozen(path.Join(p.Out, d.Name), d, generated, base != "")); err != nil {
+		if err := errors.Join(b.parse(d.Name, statements[d.Name]), b.checkFrozen(path.Join(p.Out, d.Name), d, generated, options.Base != "")); err != nil {
 			return nil, err
 		}
 	}

@@ -34,6 +34,8 @@ type Destination struct {
 	Integers int
 	// Temporary tables are small and empty, and have no other columns. An engine that has none makes a view of the rows.
 	Temporary bool
+	// Fleeting rows are likely to be deleted before their transaction ends.
+	Fleeting bool
 }
 
 // Row is one row for a Destination. A nil text is NULL. It is valid only during the call that receives it.

@@ -132,7 +132,7 @@ func (r *Runner) rawOf(t *manifest.Table) engine.Destination {
 	for _, field := range t.Source.Fields {
 		into.Columns = append(into.Columns, field.Column)
 	}
-	into.Columns = append(into.Columns, "_extra", "_error")
+	into.Columns, into.Fleeting = append(into.Columns, "_extra", "_error"), t.ShedsRaw
 	return into
 }
 

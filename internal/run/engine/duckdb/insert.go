@@ -57,7 +57,7 @@ func (d *DB) Insert(ctx context.Context, conn *sql.Conn, into engine.Destination
 	var stored int64
 	err := s.begin(first)
 	if err == nil {
-		stored, err = inAnyOrder(context.WithValue(ctx, streamKey{}, s), conn, d.insertStatement(into))
+		stored, err = withSettings(context.WithValue(ctx, streamKey{}, s), conn, switchedOff(into), d.insertStatement(into))
 	}
 	close(s.ended)
 	for ok {
@@ -72,16 +72,26 @@ func (d *DB) Insert(ctx context.Context, conn *sql.Conn, into engine.Destination
 	return err
 }
 
-// inAnyOrder runs an insert that DuckDB would otherwise keep to one thread, for the sake of the rows' order.
-func inAnyOrder(ctx context.Context, conn *sql.Conn, statement string) (rows int64, err error) {
-	if _, err := conn.ExecContext(ctx, "SET SESSION preserve_insertion_order = false"); err != nil {
+// switchedOff lists the settings that slow an insert down.
+func switchedOff(into engine.Destination) []string {
+	// For the sake of the rows' order, DuckDB would keep to one thread.
+	settings := []string{"SESSION preserve_insertion_order"}
+	if into.Fleeting {
+		// It would compress the rows and write them to the file ahead of the commit.
+		settings = append(settings, "GLOBAL enable_optimistic_write")
+	}
+	return settings
+}
+
+func withSettings(ctx context.Context, conn *sql.Conn, off []string, statement string) (rows int64, err error) {
+	if _, err := conn.ExecContext(ctx, "SET "+strings.Join(off, " = false; SET ")+" = false"); err != nil {
 		return 0, err
 	}
 	result, err := conn.ExecContext(ctx, statement)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := conn.ExecContext(ctx, "RESET SESSION preserve_insertion_order"); err != nil {
+	if _, err := conn.ExecContext(ctx, "RESET "+strings.Join(off, "; RESET ")); err != nil {
 		return 0, err
 	}
 	return result.RowsAffected()
