@@ -78,7 +78,7 @@ func bigQueryObstacles(settings table.Settings, t *table.Table) (found []Obstacl
 	}
 	for _, c := range t.Columns {
 		switch {
-		case c.Type.Kind == table.Float && t.Derived == nil && (slices.Contains(t.Key, c.Name) || slices.Contains(t.PartitionBy, c.Name) || t.SnapshotAt == c.Name):
+		case c.Kind == table.Float && t.Derived == nil && (slices.Contains(t.Key, c.Name) || slices.Contains(t.PartitionBy, c.Name) || t.SnapshotAt == c.Name):
 			found = append(found, Obstacle{c.At, "BigQuery cannot rank rows within each value of a float", "make it a decimal"})
 		case slices.Contains([]string{t.Name, t.Schema, settings.StagingSchema}, c.Name):
 			found = append(found, Obstacle{c.At, fmt.Sprintf("BigQuery would mistake the column %s for a table or a dataset of that name in the SQL", c.Name),

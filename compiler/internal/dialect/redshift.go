@@ -63,7 +63,7 @@ func redshiftObstacles(_ table.Settings, t *table.Table) (found []Obstacle) {
 			"remove adopt, unload the old table to a file, and deliver that"})
 	}
 	for _, c := range t.Columns {
-		if c.Type.Kind == table.Decimal && c.Round && c.Precision == 38 && !c.Computed() {
+		if c.Kind == table.Decimal && c.Round && c.Precision == 38 && !c.Computed() {
 			found = append(found, Obstacle{c.At, "Redshift has no room for the further digit that rounding needs", "use a precision of at most 37"})
 		}
 		for _, field := range t.FieldsOf(c) {

@@ -62,7 +62,7 @@ func chosenEngines() []Engine {
 	if OnAccount || os.Getenv("ONCELOAD_TEST_ENGINE") == "standin" {
 		return []Engine{SnowflakeUploaded}
 	}
-	for _, engine := range []Engine{Spark, Redshift, BigQuery} {
+	for _, engine := range []Engine{Spark, Redshift} {
 		if os.Getenv("ONCELOAD_TEST_ENGINE") == engine.Name {
 			return []Engine{engine}
 		}

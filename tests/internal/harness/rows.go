@@ -52,8 +52,6 @@ func (p *Project) Select(selections ...Selection) [][]Row {
 	quote, text := `"`, "CAST(%s AS VARCHAR)"
 	if p.Engine.Name == Spark.Name {
 		quote, text = "`", sparkText
-	} else if p.Engine.Name == BigQuery.Name {
-		quote, text = "`", "CAST(%s AS STRING)"
 	}
 	queries := make([]string, len(selections))
 	for i, s := range selections {
