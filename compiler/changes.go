@@ -51,7 +51,7 @@ func describe(plans []migration.TablePlan) []TableChange {
 			}
 			t.Changes = append(t.Changes, change)
 			t.RewritesRows = t.RewritesRows || c.Rewrites
-			t.ReplayDue, t.NeedsFiles = t.ReplayDue || c.Replay, t.NeedsFiles || c.Reread || c.Replay && plan.New != nil && plan.New.ShedsRaw
+			t.ReplayDue, t.NeedsFiles = t.ReplayDue || c.Replay, t.NeedsFiles || c.Reread
 		}
 		if len(t.Changes) > 0 {
 			tables = append(tables, t)

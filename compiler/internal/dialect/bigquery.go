@@ -77,12 +77,16 @@ func bigQueryObstacles(settings table.Settings, t *table.Table) (found []Obstacl
 		}
 	}
 	for _, c := range t.Columns {
-		switch {
-		case c.Kind == table.Float && t.Derived == nil && (slices.Contains(t.Key, c.Name) || slices.Contains(t.PartitionBy, c.Name) || t.SnapshotAt == c.Name):
+		if c.Kind == table.Float && t.Derived == nil && (slices.Contains(t.Key, c.Name) || slices.Contains(t.PartitionBy, c.Name) || t.SnapshotAt == c.Name) {
 			found = append(found, Obstacle{c.At, "BigQuery cannot rank rows within each value of a float", "make it a decimal"})
-		case slices.Contains([]string{t.Name, t.Schema, settings.StagingSchema}, c.Name):
-			found = append(found, Obstacle{c.At, fmt.Sprintf("BigQuery would mistake the column %s for a table or a dataset of that name in the SQL", c.Name),
-				"give the column another name, and read this one with from"})
+		}
+	}
+	for _, record := range t.Records() {
+		for _, c := range record.Columns {
+			if slices.Contains([]string{record.Name, t.Schema, settings.StagingSchema}, c.Name) {
+				found = append(found, Obstacle{c.At, fmt.Sprintf("BigQuery would mistake the column %s for a table or a dataset of that name in the SQL", c.Name),
+					"give the column another name, and read this one with from"})
+			}
 		}
 	}
 	return found

@@ -62,6 +62,13 @@ func redshiftObstacles(_ table.Settings, t *table.Table) (found []Obstacle) {
 		found = append(found, Obstacle{t.At, "Redshift cannot change the types of a table in place, so onceload cannot adopt one there",
 			"remove adopt, unload the old table to a file, and deliver that"})
 	}
+	for _, record := range t.Records() {
+		found = append(found, unreadableOnRedshift(record)...)
+	}
+	return found
+}
+
+func unreadableOnRedshift(t *table.Table) (found []Obstacle) {
 	for _, c := range t.Columns {
 		if c.Kind == table.Decimal && c.Round && c.Precision == 38 && !c.Computed() {
 			found = append(found, Obstacle{c.At, "Redshift has no room for the further digit that rounding needs", "use a precision of at most 37"})

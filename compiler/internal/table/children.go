@@ -131,6 +131,15 @@ func (t *Table) Elements(child *Child) *Table {
 	}
 }
 
+// Records lists each kind of record that the table reads: that of each source, and the elements of each child.
+func (t *Table) Records() []*Table {
+	records := t.Readings()
+	for _, line := range t.Lines() {
+		records = append(records, t.Elements(line.Last()))
+	}
+	return records
+}
+
 // SpellsElementsAs reports whether the Elements of both tables are read alike.
 func (t *Table) SpellsElementsAs(other *Table) bool {
 	return reflect.DeepEqual(t.Elements(&Child{}).Source, other.Elements(&Child{}).Source)

@@ -38,7 +38,9 @@ func (l *loader) conclude(ctx context.Context, s *database.Session, window Windo
 	if len(v.Rewritten) > 0 {
 		l.warn(warnRewritten, "rewritten in place, so taken as a new revision: %s; only the revisions that a run sees are loaded", console.Some(v.Rewritten))
 	}
-	if len(l.drift) > 0 {
+	if len(l.drift) > 0 && l.table.ShedsRaw {
+		l.warn(warnNewField, "undeclared fields, which only the files keep: %s", console.Some(l.drift))
+	} else if len(l.drift) > 0 {
 		l.warn(warnNewField, "undeclared fields, kept in %s_raw: %s", l.table.Name, console.Some(l.drift))
 	}
 	for _, warning := range NeverSeen(l.table, files, l.fresh...) {

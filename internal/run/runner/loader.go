@@ -254,48 +254,6 @@ func (l *loader) anyPurged() bool {
 	return l.hasShed || slices.ContainsFunc(l.survey.Known, func(f ledger.File) bool { return f.Purged })
 }
 
-// readWanted reads again the purged files whose rows the merge could use. It does without those that are gone.
-func (l *loader) readWanted(ctx context.Context, s *database.Session) error {
-	if !l.Bundle.HasPlan() || !l.table.Has("_plan") || !l.anyPurged() {
-		return nil
-	}
-	ids := map[int64]bool{}
-	err := l.askPlan(ctx, s, "list_wanted", func(scan database.Scan) error {
-		var id int64
-		err := scan(&id)
-		ids[id] = true
-		return err
-	})
-	if err != nil || len(ids) == 0 {
-		return err
-	}
-	known := l.survey.Known
-	if l.hasShed {
-		if known, err = l.files(ctx, s, l.table, false); err != nil {
-			return err
-		}
-	}
-	wanted := having(known, func(f ledger.File) bool { return ids[f.ID] })
-	found, missing, err := l.findAgain(ctx, l.table, wanted)
-	if len(missing) > 0 {
-		l.warn(warnPurged, "this load changes what purged files stood for, and they are gone: %s; where they would have decided, "+
-			"rows stay as they were, until you put the files back and run onceload replay %s --reread", console.Some(pathsOf(missing)), l.table.Name)
-	}
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	// A load of their own, so that the files which are copied already stay so if this one is cut off.
-	l.scope = plan.Repairs
-	loadID, err := l.openLoad(ctx, s, l.table, l.opening(s))
-	if err != nil {
-		return err
-	}
-	if err := l.reread(ctx, s, l.table, loadID, found, nil); err != nil {
-		return err
-	}
-	return l.do(ctx, s, l.table, plan.Check)
-}
-
 // sumUp adds the last load to the summary.
 func (l *loader) sumUp() {
 	l.summary.Add(l.counts)

@@ -13,8 +13,10 @@ import (
 	"github.com/onceload/onceload/internal/run/ledger"
 )
 
-// Replay takes a table's retained raw rows through today's spec. With fromFiles it first reads the files again.
+// Replay takes a table's retained raw rows through today's spec. With fromFiles it first reads the files again,
+// as it always does for a table that keeps no raw rows.
 func (r *Runner) Replay(ctx context.Context, t *manifest.Table, fromFiles, dryRun bool) (counts ledger.Counts, err error) {
+	fromFiles = fromFiles || t.ShedsRaw
 	err = r.operateOn(ctx, t, dryRun, func(s *database.Session) error {
 		known, err := ledger.Files(ctx, s, t.Name)
 		if err != nil {

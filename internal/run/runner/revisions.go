@@ -18,7 +18,7 @@ const revisionUnloaded = "this revision was unloaded"
 func (r *Runner) unloadRevisions(ctx context.Context, s *database.Session, t *manifest.Table, all, chosen []ledger.File, trial bool) (ledger.Counts, error) {
 	if needed := mayNeed(t, all, chosen); len(needed) > 0 {
 		return ledger.Counts{}, fmt.Errorf("without that revision the table may need rows of purged files: %s; "+
-			"put them back in the landing place and run onceload replay --reread first", console.Some(pathsOf(needed)))
+			"put them back in the landing place and run onceload replay --reread first; an earlier revision of a rewritten file cannot be read again", console.Some(pathsOf(needed)))
 	}
 	files := make([]delivery, len(chosen))
 	for i, f := range chosen {
