@@ -43,7 +43,9 @@ func TestAScaleThatSnowflakeLacksIsRefused(t *testing.T) {
 func wantRefused(t *testing.T, settings, spec, says string) {
 	t.Helper()
 	out, err := compiler.Compile(compiler.Input{Settings: []byte(settings), Specs: []compiler.File{{Path: "specs/t.yaml", Content: []byte(spec)}}})
-	refuses := func(d compiler.Diagnostic) bool { return d.Severity == compiler.Error && strings.Contains(d.Message, says) }
+	refuses := func(d compiler.Diagnostic) bool {
+		return d.Severity == compiler.Error && strings.Contains(d.Message, says)
+	}
 	if err != nil || !slices.ContainsFunc(out.Diagnostics, refuses) {
 		t.Errorf("no error says %s: %v %v", says, err, out.Diagnostics)
 	}
