@@ -1,9 +1,5 @@
-"""Parses the golden SQL of BigQuery or Redshift with sqlfluff's grammar for it.
+"""Parses the golden SQL of BigQuery or Redshift with sqlfluff's grammar for it."""
 
-What that grammar lacks is listed in UNCHECKED.
-"""
-
-import collections
 import pathlib
 import re
 import sys
@@ -16,12 +12,6 @@ GOLDEN = pathlib.Path(__file__).resolve().parents[2] / "golden"
 TOKEN = re.compile(r"""--[^\n]*|\$\$.*?\$\$|"{3}.*?"{3}|'(?:[^'\\]|\\.)*'|;|.""", re.DOTALL)
 BRANCH = re.compile(r"\A((BEGIN\n|IF .*?\sTHEN\n|END( IF)?\Z)\s*)+", re.DOTALL)
 BODY = re.compile(r"\$\$(.*)\$\$", re.DOTALL)
-
-# Syntax that each grammar lacks. It is cut out, and the rest of its statement parsed.
-UNCHECKED: dict[str, dict[str, str]] = {
-    "bigquery": {},
-    "redshift": {"|| after a CASE inside a condition": r"(?<=END) \|\| CHR\(1\)"},
-}
 
 
 def statements(text: str) -> Iterator[str]:
@@ -49,18 +39,12 @@ def main(dialect: str) -> int:
         for statement in statements(file.read_text(encoding="utf-8")):
             # The bookkeeping of two tables differs only in literals and numbers.
             places.setdefault(re.sub(r"'[\w-]*'|\b\d+\b", "", statement), (statement, file))
-    unchecked: collections.Counter[str] = collections.Counter()
     failures = 0
     for statement, file in places.values():
-        for what, pattern in UNCHECKED[dialect].items():
-            statement, found = re.subn(pattern, "", statement, flags=re.DOTALL)
-            unchecked[what] += found
         if statement and (found_problem := problem(statement)):
             failures += 1
             print(f"{file}: {statement[:100]!r}: {found_problem[:300]!r}", flush=True)
     print(f"sqlfluff: {len(places)} distinct statements, {failures} refused")
-    for what, count in (+unchecked).items():
-        print(f"  unchecked: {what} ({count})")
     return 1 if failures or not places else 0
 
 

@@ -13,7 +13,7 @@ delivered AS (
   SELECT
     NULLIF(BTRIM(_raw.id, ' '), '') AS id_text,
     CASE WHEN staging.onceload_clean_lower(staging.onceload_clean_trim(_raw.mail)) || CHR(1) NOT IN ('' || CHR(1)) THEN staging.onceload_clean_lower(staging.onceload_clean_trim(_raw.mail)) END AS mail,
-    CASE WHEN CASE staging.onceload_clean_upper(_raw.size) || CHR(1) WHEN 'S' || CHR(1) THEN 'small' WHEN 'X' || CHR(1) THEN NULL ELSE staging.onceload_clean_upper(_raw.size) END || CHR(1) NOT IN ('' || CHR(1)) THEN CASE staging.onceload_clean_upper(_raw.size) || CHR(1) WHEN 'S' || CHR(1) THEN 'small' WHEN 'X' || CHR(1) THEN NULL ELSE staging.onceload_clean_upper(_raw.size) END END AS size_text,
+    CASE WHEN CASE (staging.onceload_clean_upper(_raw.size) || CHR(1)) WHEN 'S' || CHR(1) THEN 'small' WHEN 'X' || CHR(1) THEN NULL ELSE staging.onceload_clean_upper(_raw.size) END || CHR(1) NOT IN ('' || CHR(1)) THEN CASE (staging.onceload_clean_upper(_raw.size) || CHR(1)) WHEN 'S' || CHR(1) THEN 'small' WHEN 'X' || CHR(1) THEN NULL ELSE staging.onceload_clean_upper(_raw.size) END END AS size_text,
     CASE WHEN BTRIM(staging.onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', '')), ' ') NOT IN ('', 'n/a') THEN BTRIM(staging.onceload_clean_accounting(TRANSLATE(_raw.amount, '$€', '')), ' ') END AS amount_text,
     CASE WHEN BTRIM(_raw.amount, ' ') NOT IN ('', 'n/a') THEN BTRIM(_raw.amount, ' ') END AS amount_written,
     NULLIF(BTRIM(_raw.price, ' '), '') AS price_text,
