@@ -11,7 +11,7 @@ import (
 )
 
 // redshiftSample is what make test has time for.
-var redshiftSample = []string{"core/two-batches", "patterns/markers", "reading/rounded-keys", "evolving/change-type"}
+var redshiftSample = []string{"core/two-batches", "patterns/markers", "reading/rounded-keys", "evolving/change-type", "operating/spec-tests-on-the-database"}
 
 // notOnRedshift says why a case cannot apply. docs/redshift.md has the limits behind them.
 var notOnRedshift = map[string]string{

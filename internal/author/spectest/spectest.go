@@ -106,7 +106,8 @@ func (p player) play(ctx context.Context, d delivery, want []*rows, rejects int)
 	}
 	defer s.Close()
 	defer func() {
-		err = errors.Join(err, s.Exec(settled, database.Named("drop_scratch_schema").On(p.bundle.StagingSchema)))
+		// The lease is a row in the schema, so it cannot outlast it.
+		err = errors.Join(err, p.db.EndLease(), s.Exec(settled, database.Named("drop_scratch_schema").On(p.bundle.StagingSchema)))
 	}()
 
 	r := &runner.Runner{Bundle: p.bundle, DB: p.db, Landing: landing, Report: runner.Silence{}}

@@ -18,7 +18,7 @@ const heartbeat = time.Minute
 // lease is a row that names the one process that may change the project.
 type lease struct {
 	sync.Mutex
-	// session is outside any transaction, and lasts until the database is closed.
+	// session is outside any transaction, and lasts until EndLease.
 	session *Session
 	name    string
 	// stop ends the heartbeat, and is set while the lease is held. lost is set once its loss has been reported.
@@ -56,7 +56,7 @@ func (s *Session) changeLease(ctx context.Context, statement, stamp string) (str
 	return s.holder(ctx)
 }
 
-// takeLease takes the project for this process until Close, or else names who has it.
+// takeLease takes the project for this process until EndLease, or else names who has it.
 func (s *Session) takeLease(ctx context.Context, stamp string) (string, error) {
 	l := &s.lease
 	l.Lock()
@@ -80,7 +80,7 @@ func (s *Session) takeLease(ctx context.Context, stamp string) (string, error) {
 	}
 	beating, stop := context.WithCancel(context.WithoutCancel(ctx))
 	l.stop = stop
-	go s.keepLease(beating)
+	go s.keepLease(beating, l.name)
 	if lasting, ok := s.Engine.(engine.Holder); ok {
 		return "", s.failed(ctx, "stopping the statements of earlier runs", "", lasting.Hold(ctx, l.name))
 	}
@@ -134,7 +134,7 @@ func (d *DB) createStagingSchema(ctx context.Context) error {
 }
 
 // keepLease has a session of its own, which no long statement holds up. The next commit finds out if it has failed.
-func (d *DB) keepLease(ctx context.Context) {
+func (d *DB) keepLease(ctx context.Context, name string) {
 	var s *Session
 	for {
 		select {
@@ -148,7 +148,7 @@ func (d *DB) keepLease(ctx context.Context) {
 		if s == nil {
 			s, _ = d.Session(ctx)
 		}
-		if s != nil && s.Exec(ctx, Named("renew_lease").On(claim{Holder: d.lease.name})) != nil {
+		if s != nil && s.Exec(ctx, Named("renew_lease").On(claim{Holder: name})) != nil {
 			s.Close()
 			s = nil
 		}
@@ -178,8 +178,8 @@ func (l *lease) judge(holder string, err error) error {
 	return err
 }
 
-// endLease fails if a fence may have stopped writes that nobody has noticed.
-func (d *DB) endLease() (err error) {
+// EndLease lets go of the lease, which the next command takes anew. It fails if a fence may have stopped writes that nobody has noticed.
+func (d *DB) EndLease() (err error) {
 	l := &d.lease
 	l.Lock()
 	defer l.Unlock()
@@ -198,5 +198,6 @@ func (d *DB) endLease() (err error) {
 		l.session.kept = false
 		l.session.Close()
 	}
+	l.session, l.lost = nil, false
 	return err
 }

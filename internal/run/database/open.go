@@ -43,7 +43,7 @@ type DB struct {
 }
 
 // Close lets go of the lease, and closes the database.
-func (d *DB) Close() error { return errors.Join(d.endLease(), d.Engine.Close()) }
+func (d *DB) Close() error { return errors.Join(d.EndLease(), d.Engine.Close()) }
 
 // Open opens a database, waiting its turn if only one process can.
 func Open(ctx context.Context, address string, options Options) (*DB, error) {

@@ -72,6 +72,9 @@ func (p *player) section(name string, args []string, body string) {
 			p.CheckIdle()
 		}
 	case "$":
+		if i := slices.Index(args, "$DB"); i >= 0 {
+			args[i] = p.DB
+		}
 		p.command(args, body)
 	case "want":
 		p.want(args[0], body)
