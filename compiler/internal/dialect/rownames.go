@@ -8,8 +8,8 @@ import (
 	"github.com/onceload/onceload/compiler/internal/table"
 )
 
-// BigQuery takes a name that is both a column's and an alias's for the whole row. So a user's name that the templates
-// have as an alias is quoted, and the alias gives way in each statement that can see it.
+// BigQuery takes a name that is both a column's and an alias's for the whole row, and in a subquery Spark takes it for the column.
+// So a user's name that the templates have as an alias is quoted, and the alias gives way in each statement that can see it.
 
 // rowNames are the templates' aliases and common table expressions. None of them may also name one of the templates' columns.
 const rowNames = `actions adopted aged b bad_records base built c checked compared continued counting d dated decided defined delivered
@@ -21,8 +21,8 @@ const rowNames = `actions adopted aged b bad_records base built c checked compar
 
 var (
 	isRowName = words(rowNames)
-	// rowToken is a literal, a comment, a quoted name, or a path of names.
-	rowToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|--.*|` + "`[^`]*`" + `|[\w.@]+`)
+	// rowToken is a raw or plain literal, a comment, a quoted name, or a path of names.
+	rowToken = regexp.MustCompile(`r'[^']*'|'(?:[^'\\]|\\.)*'|--.*|` + "`[^`]*`" + `|[\w.@]+`)
 )
 
 func renameRows(project table.Project) func(string) string {

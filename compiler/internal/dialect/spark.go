@@ -18,6 +18,7 @@ var spark = &Dialect{
 	ReadsLines:    true,
 	NeedsRunner:   true,
 	SafeCast:      "TRY_CAST",
+	Finish:        renameRows,
 	types: map[table.Kind]string{
 		table.String: "STRING", table.Integer: "BIGINT", table.Decimal: "DECIMAL", table.Float: "DOUBLE",
 		table.Boolean: "BOOLEAN", table.Date: "DATE", table.Timestamp: "TIMESTAMP_NTZ", table.TimestampTZ: "TIMESTAMP",
@@ -25,7 +26,7 @@ var spark = &Dialect{
 		// VARIANT would round long numbers, and cannot be compared. Delta Lake has no TIME.
 		table.JSON: "STRING", table.Time: "STRING",
 	},
-	reserved: words(postgresWords, sparkWords),
+	reserved: words(postgresWords, sparkWords, rowNames),
 	quote:    "`",
 	literal:  backslashLiteral,
 }
