@@ -17,6 +17,9 @@ import (
 	"github.com/onceload/onceload/tests/internal/harness"
 )
 
+// tableWrite starts the statement that writes the table.
+const tableWrite = "MERGE INTO `t` AS"
+
 // halted is a run that has had a signal.
 type halted struct {
 	cmd    *exec.Cmd
@@ -71,7 +74,7 @@ func (w twins) overtake() harness.Result {
 func TestKill(t *testing.T) {
 	t.Parallel()
 	w := newTwins(t, feed.History)
-	if said, err := w.halt(1, "MERGE INTO t AS", syscall.SIGKILL).end(); err == nil {
+	if said, err := w.halt(1, tableWrite, syscall.SIGKILL).end(); err == nil {
 		t.Fatalf("the run outlived its kill:\n%s", said)
 	}
 	w.spark.MustSay(w.spark.Exits(1, runOf(2, "--lock-timeout", "0")...), "onceload process")
@@ -82,7 +85,7 @@ func TestKill(t *testing.T) {
 // A run stalls before or after it has decided, and wakes when another has loaded newer rows.
 func TestPausedClient(t *testing.T) {
 	t.Parallel()
-	for name, statement := range map[string]string{"deciding": "INSERT INTO onceload_t_changes_kept", "applying": "MERGE INTO t AS"} {
+	for name, statement := range map[string]string{"deciding": "INSERT INTO onceload_t_changes_kept", "applying": tableWrite} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := newTwins(t, feed.Upsert)
@@ -101,7 +104,7 @@ func TestPausedClient(t *testing.T) {
 func TestAStatementOutlivesItsClient(t *testing.T) {
 	t.Parallel()
 	w := newTwins(t, feed.Upsert)
-	_, _ = w.halt(1, "MERGE INTO t AS", syscall.SIGKILL).end()
+	_, _ = w.halt(1, tableWrite, syscall.SIGKILL).end()
 	// As an earlier takeover may have left it.
 	w.spark.Call("query", "ALTER TABLE t SET TBLPROPERTIES ('onceload.taken_over' = 'true')")
 	// It has passed its fence, and reads nothing else that another run writes. Its retry then stops at the fence.
