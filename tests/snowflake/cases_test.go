@@ -29,7 +29,6 @@ var sample = map[string][]string{
 var (
 	notUploaded = map[string]string{
 		"evolving/change-type":           "a migration that fails does not undo the earlier ones",
-		"migrations/history-is-frozen":   "it edits only other dialects' migrations",
 		"operating/windows-and-dry-runs": "a dry run cannot undo a migration",
 	}
 	notStaged = map[string]string{

@@ -18,7 +18,6 @@ var notOnRedshift = map[string]string{
 	"evolving/adopt":                     "adopt is a compile error",
 	"evolving/adopt-refuses-loss":        "adopt is a compile error",
 	"evolving/json-field-declared-later": "a path into an array is a compile error",
-	"migrations/history-is-frozen":       "it edits only other dialects' migrations",
 }
 
 func TestCasesOnRedshift(t *testing.T) {

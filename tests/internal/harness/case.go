@@ -81,7 +81,7 @@ func (p *player) section(name string, args []string, body string) {
 	case "rm":
 		p.Remove(p.first(args[0]))
 	case "append":
-		file := p.first(args[0])
+		file := p.first(strings.Replace(args[0], "$DIALECT", p.Engine.Name, 1))
 		p.Write(file, p.Read(file)+body)
 	default:
 		for _, filter := range args {
