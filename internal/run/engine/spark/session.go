@@ -25,6 +25,8 @@ var settings = []struct{ key, value string }{
 	{"spark.sql.files.ignoreCorruptFiles", "false"},
 	// max_shrink takes a level for each snapshot.
 	{"spark.sql.cteRecursionLevelLimit", "1000000"},
+	// Typing a row makes a longer method than this, which the JVM would interpret rather than compile.
+	{"spark.sql.codegen.hugeMethodLimit", "8000"},
 }
 
 // Dial implements delta.Server.
