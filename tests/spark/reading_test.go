@@ -85,13 +85,15 @@ columns:
   - {name: id, type: integer}
   - {name: v, type: string, from: in.v}
   - {name: amount, type: "decimal(30,10)"}
+  - {name: item, type: string, from: list.1.n}
 `)
 	r.duck.Write("landing/a.jsonl", "\uFEFF"+`{"id": 1, "in": {"v": "\u00e9\"\n"}, "amount": 12345678901234567890.0123456789}`+"\r\n\n"+
-		`{"id":2,"in":{"v":1.50},"other":1}`+"\n"+`{"id":"x"}`+"\n"+`{"id":2,"in":null,"amount":1e2}`)
+		`{"id":2,"in":{"v":1.50},"other":1}`+"\n"+`{"id":"x"}`+"\n"+`{"id":2,"in":null,"amount":1e2}`+"\n"+
+		`{"id":9,"list": [0, {"n":1.50}]}`+"\n"+`{"id":10,"list":{"1":{"n":"a"}}}`+"\n"+`{"id":11,"list":"[0,{\"n\":1}]"}`+"\n"+`{"id":12,"list":[0]}`)
 	r.duck.Write("landing/b.jsonl", `{"id":3}`+"\n"+`{"id":4,"id":5}`+"\n"+`{"id":6}`+"\n")
 	r.duck.Write("landing/cut.jsonl", `{"id":7}`+"\n"+`{"id":8`)
 	r.load(1, "the server has read 1 file", "reading 2 files", `"other"`, "cut off")
-	r.compare("v amount")
+	r.compare("v amount item")
 }
 
 // Open-source Spark has no streaming tables, so a batch read of the same columns fills the inbox.
