@@ -2,19 +2,25 @@ package sqlcheck
 
 import (
 	"regexp"
+	"strings"
 
 	pgparser "github.com/pganalyze/pg_query_go/v5/parser"
 
 	"github.com/onceload/onceload/internal/plan/script"
 )
 
-var (
-	literal     = regexp.MustCompile(`'[^']*'`)
-	psqlCommand = regexp.MustCompile(`\\|(^|[ (\[]):['a-z]`)
-)
+var psqlCommand = regexp.MustCompile(`\\|[ (\[]:([a-z]|$)`)
 
-// forPsql reports whether a statement is, or holds, one of psql's own commands or variables.
-func forPsql(sql string) bool { return psqlCommand.MatchString(literal.ReplaceAllString(sql, "''")) }
+// forPsql reports whether a statement is, or holds outside its strings, one of psql's own commands or variables.
+func forPsql(sql string) bool {
+	for i, part := range strings.Split(sql, "'") {
+		// The pattern is slow, and few parts have either character.
+		if i%2 == 0 && strings.ContainsAny(part, `\:`) && psqlCommand.MatchString(part) {
+			return true
+		}
+	}
+	return false
+}
 
 type postgres struct{}
 
