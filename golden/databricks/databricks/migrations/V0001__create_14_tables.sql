@@ -214,7 +214,10 @@ RETURN CASE WHEN message IS NOT NULL THEN raise_error('onceload: ' || message) E
 CREATE OR REPLACE FUNCTION onceload_member(record STRING, path STRING) RETURNS STRING
 RETURN COALESCE(
   from_json(record, 'MAP<STRING, STRING>')[path],
-  aggregate(split(path, '[.]'), record, (parent, name) -> from_json(parent, 'MAP<STRING, STRING>')[name])
+  aggregate(split(path, '[.]'), record, (parent, name) -> CASE
+    WHEN startswith(parent, '[') AND name RLIKE '^(0|[1-9][0-9]*)$' THEN get(from_json(parent, 'ARRAY<STRING>'), TRY_CAST(name AS INT))
+    ELSE from_json(parent, 'MAP<STRING, STRING>')[name]
+  END)
 );
 
 -- A field with its strings emptied, which tells a string from the JSON that it may spell.
@@ -401,14 +404,14 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V1-27ac14';
+WHERE done < total AND migration <> 'V1-19eb4f';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V1-27ac14', 0, 30, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' OR done < total);
+SELECT 'V1-19eb4f', 0, 30, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -676,8 +679,8 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-27ac14';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V1-19eb4f';
     CREATE TABLE IF NOT EXISTS baskets (
       basket_id BIGINT NOT NULL,
       version BIGINT NOT NULL,
@@ -789,20 +792,20 @@ BEGIN
       placed_on DATE
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
     COMMENT ON TABLE basket_items IS 'One line of an order.';
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-27ac14' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V1-19eb4f' AND done < 2;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'baskets', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'baskets');
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-27ac14' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V1-19eb4f' AND done < 3;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS clicks (
       clicked_at TIMESTAMP_NTZ,
       page STRING,
@@ -833,20 +836,20 @@ BEGIN
       _record STRING,
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-27ac14' AND done < 4;
+    UPDATE onceload_steps SET done = 4 WHERE migration = 'V1-19eb4f' AND done < 4;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'clicks', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'clicks');
-    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-27ac14' AND done < 5;
+    UPDATE onceload_steps SET done = 5 WHERE migration = 'V1-19eb4f' AND done < 5;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS contacts (
       id BIGINT NOT NULL,
       seq BIGINT NOT NULL,
@@ -895,20 +898,20 @@ BEGIN
       _is_delete BOOLEAN NOT NULL,
       _cleared STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-27ac14' AND done < 6;
+    UPDATE onceload_steps SET done = 6 WHERE migration = 'V1-19eb4f' AND done < 6;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'contacts', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'contacts');
-    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-27ac14' AND done < 7;
+    UPDATE onceload_steps SET done = 7 WHERE migration = 'V1-19eb4f' AND done < 7;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS customers (
       customer_id BIGINT NOT NULL,
       tier STRING,
@@ -963,20 +966,20 @@ BEGIN
       _checksum STRING NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
     ALTER TABLE customers_history ALTER COLUMN customer_sk COMMENT 'The MD5 of the key.';
-    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-27ac14' AND done < 8;
+    UPDATE onceload_steps SET done = 8 WHERE migration = 'V1-19eb4f' AND done < 8;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'customers', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'customers');
-    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-27ac14' AND done < 9;
+    UPDATE onceload_steps SET done = 9 WHERE migration = 'V1-19eb4f' AND done < 9;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS daily_revenue (
       day DATE,
       currency STRING,
@@ -994,20 +997,20 @@ BEGIN
       _value_1 BIGINT,
       _value_2 DECIMAL(10, 2)
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-27ac14' AND done < 10;
+    UPDATE onceload_steps SET done = 10 WHERE migration = 'V1-19eb4f' AND done < 10;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'daily_revenue', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'daily_revenue');
-    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-27ac14' AND done < 11;
+    UPDATE onceload_steps SET done = 11 WHERE migration = 'V1-19eb4f' AND done < 11;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS `order` (
       `select` BIGINT NOT NULL,
       `user` STRING,
@@ -1068,20 +1071,20 @@ BEGIN
       _checksum STRING NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-27ac14' AND done < 12;
+    UPDATE onceload_steps SET done = 12 WHERE migration = 'V1-19eb4f' AND done < 12;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'order', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'order');
-    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-27ac14' AND done < 13;
+    UPDATE onceload_steps SET done = 13 WHERE migration = 'V1-19eb4f' AND done < 13;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 14 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS products (
       id BIGINT NOT NULL,
       name STRING NOT NULL,
@@ -1148,20 +1151,20 @@ BEGIN
       _checksum STRING NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-27ac14' AND done < 14;
+    UPDATE onceload_steps SET done = 14 WHERE migration = 'V1-19eb4f' AND done < 14;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 15 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'products', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'products');
-    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-27ac14' AND done < 15;
+    UPDATE onceload_steps SET done = 15 WHERE migration = 'V1-19eb4f' AND done < 15;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 16 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS readings (
       site STRING NOT NULL,
       sensor STRING NOT NULL,
@@ -1223,20 +1226,20 @@ BEGIN
       _checksum STRING NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-27ac14' AND done < 16;
+    UPDATE onceload_steps SET done = 16 WHERE migration = 'V1-19eb4f' AND done < 16;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 17 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'readings', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'readings');
-    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-27ac14' AND done < 17;
+    UPDATE onceload_steps SET done = 17 WHERE migration = 'V1-19eb4f' AND done < 17;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 18 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS sales (
       order_id STRING NOT NULL,
       order_ts TIMESTAMP_NTZ,
@@ -1295,20 +1298,20 @@ BEGIN
       _checksum STRING NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-27ac14' AND done < 18;
+    UPDATE onceload_steps SET done = 18 WHERE migration = 'V1-19eb4f' AND done < 18;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 19 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sales', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sales');
-    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-27ac14' AND done < 19;
+    UPDATE onceload_steps SET done = 19 WHERE migration = 'V1-19eb4f' AND done < 19;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 20 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 20 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS sold_items (
       basket_id BIGINT NOT NULL,
       line BIGINT NOT NULL,
@@ -1320,20 +1323,20 @@ BEGIN
       _loaded_at TIMESTAMP NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
     COMMENT ON TABLE sold_items IS 'One line of an order, with the customer as they stood on the day.';
-    UPDATE onceload_steps SET done = 20 WHERE migration = 'V1-27ac14' AND done < 20;
+    UPDATE onceload_steps SET done = 20 WHERE migration = 'V1-19eb4f' AND done < 20;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 21 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 21 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'sold_items', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'sold_items');
-    UPDATE onceload_steps SET done = 21 WHERE migration = 'V1-27ac14' AND done < 21;
+    UPDATE onceload_steps SET done = 21 WHERE migration = 'V1-19eb4f' AND done < 21;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 22 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 22 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS spend (
       day DATE NOT NULL,
       campaign STRING,
@@ -1374,20 +1377,20 @@ BEGIN
       _merged BOOLEAN NOT NULL,
       _load_id BIGINT
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 22 WHERE migration = 'V1-27ac14' AND done < 22;
+    UPDATE onceload_steps SET done = 22 WHERE migration = 'V1-19eb4f' AND done < 22;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 23 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 23 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'spend', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'spend');
-    UPDATE onceload_steps SET done = 23 WHERE migration = 'V1-27ac14' AND done < 23;
+    UPDATE onceload_steps SET done = 23 WHERE migration = 'V1-19eb4f' AND done < 23;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 24 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 24 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS staff (
       id BIGINT NOT NULL,
       team STRING,
@@ -1449,20 +1452,20 @@ BEGIN
       _rows BIGINT NOT NULL,
       _skipped BIGINT NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 24 WHERE migration = 'V1-27ac14' AND done < 24;
+    UPDATE onceload_steps SET done = 24 WHERE migration = 'V1-19eb4f' AND done < 24;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 25 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 25 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'staff', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'staff');
-    UPDATE onceload_steps SET done = 25 WHERE migration = 'V1-27ac14' AND done < 25;
+    UPDATE onceload_steps SET done = 25 WHERE migration = 'V1-19eb4f' AND done < 25;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 26 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 26 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS users (
       id BIGINT NOT NULL,
       email STRING,
@@ -1559,20 +1562,20 @@ BEGIN
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
     ALTER TABLE users_displaced ALTER COLUMN email COMMENT '[pii]';
-    UPDATE onceload_steps SET done = 26 WHERE migration = 'V1-27ac14' AND done < 26;
+    UPDATE onceload_steps SET done = 26 WHERE migration = 'V1-19eb4f' AND done < 26;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 27 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 27 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'users', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'users');
-    UPDATE onceload_steps SET done = 27 WHERE migration = 'V1-27ac14' AND done < 27;
+    UPDATE onceload_steps SET done = 27 WHERE migration = 'V1-19eb4f' AND done < 27;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 28 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 28 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     CREATE TABLE IF NOT EXISTS visits (
       id STRING NOT NULL,
       visited_on DATE,
@@ -1614,27 +1617,27 @@ BEGIN
       _load_id BIGINT NOT NULL,
       _is_delete BOOLEAN NOT NULL
     ) USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.isolationLevel' = 'Serializable');
-    UPDATE onceload_steps SET done = 28 WHERE migration = 'V1-27ac14' AND done < 28;
+    UPDATE onceload_steps SET done = 28 WHERE migration = 'V1-19eb4f' AND done < 28;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 29 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 29 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT INTO onceload_tables (table_name, views_wanted) SELECT 'visits', 1
     WHERE NOT EXISTS (SELECT 1 FROM onceload_tables WHERE table_name = 'visits');
-    UPDATE onceload_steps SET done = 29 WHERE migration = 'V1-27ac14' AND done < 29;
+    UPDATE onceload_steps SET done = 29 WHERE migration = 'V1-19eb4f' AND done < 29;
   END IF;
 END;
 
 -- refresh.sql fills the derived tables. onceload migrate runs it.
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-27ac14' AND done < 30 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V1-19eb4f' AND done < 30 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     UPDATE onceload_tables SET due = 'replay' WHERE table_name IN ('daily_revenue', 'sold_items');
-    UPDATE onceload_steps SET done = 30 WHERE migration = 'V1-27ac14' AND done < 30;
+    UPDATE onceload_steps SET done = 30 WHERE migration = 'V1-19eb4f' AND done < 30;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 1, 'V0001__create_14_tables.sql', '27ac140a4528286a6053141f22645e04', CURRENT_TIMESTAMP
+SELECT 1, 'V0001__create_14_tables.sql', '19eb4f5bb0e693e0febdfc0ee1d9e271', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 1)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);

@@ -8,7 +8,10 @@ RETURN COALESCE(tag || '=' || octet_length(v) || ':' || v || ';', '');
 CREATE OR REPLACE FUNCTION onceload_member(record STRING, path STRING) RETURNS STRING
 RETURN COALESCE(
   from_json(record, 'MAP<STRING, STRING>')[path],
-  aggregate(split(path, '[.]'), record, (parent, name) -> from_json(parent, 'MAP<STRING, STRING>')[name])
+  aggregate(split(path, '[.]'), record, (parent, name) -> CASE
+    WHEN startswith(parent, '[') AND name RLIKE '^(0|[1-9][0-9]*)$' THEN get(from_json(parent, 'ARRAY<STRING>'), TRY_CAST(name AS INT))
+    ELSE from_json(parent, 'MAP<STRING, STRING>')[name]
+  END)
 );
 
 -- A field with its strings emptied, which tells a string from the JSON that it may spell.
@@ -37,14 +40,14 @@ DELETE FROM onceload_steps WHERE NOT changed;
 
 SELECT onceload_fail('the migration ' || MIN(migration) || ' stopped halfway; run that one again first')
 FROM onceload_steps
-WHERE done < total AND migration <> 'V2-659cd6';
+WHERE done < total AND migration <> 'V2-f66d09';
 
 INSERT INTO onceload_steps (migration, done, total, changed)
-SELECT 'V2-659cd6', 0, 13, FALSE
-WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' OR done < total);
+SELECT 'V2-f66d09', 0, 13, FALSE
+WHERE NOT EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' OR done < total);
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 1 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     SELECT onceload_fail(MIN(table_name) || ' has a load that was cut off; finish it with onceload run at the deployed commit')
     FROM onceload_loads
     WHERE status = 'decided';
@@ -52,96 +55,96 @@ BEGIN
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
-    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V2-659cd6';
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 2 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+    UPDATE onceload_steps SET changed = TRUE, done = 2 - 1 WHERE migration = 'V2-f66d09';
     DROP VIEW IF EXISTS onceload_orders_verdicts;
-    UPDATE onceload_steps SET done = 2 WHERE migration = 'V2-659cd6' AND done < 2;
+    UPDATE onceload_steps SET done = 2 WHERE migration = 'V2-f66d09' AND done < 2;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 3 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     DROP TABLE IF EXISTS onceload_orders_verdicts_kept;
-    UPDATE onceload_steps SET done = 3 WHERE migration = 'V2-659cd6' AND done < 3;
+    UPDATE onceload_steps SET done = 3 WHERE migration = 'V2-f66d09' AND done < 3;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 4 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     DROP VIEW IF EXISTS onceload_orders_changes;
-    UPDATE onceload_steps SET done = 4 WHERE migration = 'V2-659cd6' AND done < 4;
+    UPDATE onceload_steps SET done = 4 WHERE migration = 'V2-f66d09' AND done < 4;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 5 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     DROP TABLE IF EXISTS onceload_orders_changes_kept;
-    UPDATE onceload_steps SET done = 5 WHERE migration = 'V2-659cd6' AND done < 5;
+    UPDATE onceload_steps SET done = 5 WHERE migration = 'V2-f66d09' AND done < 5;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 6 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     DROP VIEW IF EXISTS onceload_orders_tally;
-    UPDATE onceload_steps SET done = 6 WHERE migration = 'V2-659cd6' AND done < 6;
+    UPDATE onceload_steps SET done = 6 WHERE migration = 'V2-f66d09' AND done < 6;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 7 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     DROP TABLE IF EXISTS onceload_orders_tally_kept;
-    UPDATE onceload_steps SET done = 7 WHERE migration = 'V2-659cd6' AND done < 7;
+    UPDATE onceload_steps SET done = 7 WHERE migration = 'V2-f66d09' AND done < 7;
   END IF;
 END;
 
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 8 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     IF NOT (SELECT typeof(any_value(struct(*))) RLIKE '(?i)[<,]coupon:' FROM orders WHERE FALSE) THEN
     ALTER TABLE orders ADD COLUMN coupon STRING;
     END IF;
-    UPDATE onceload_steps SET done = 8 WHERE migration = 'V2-659cd6' AND done < 8;
+    UPDATE onceload_steps SET done = 8 WHERE migration = 'V2-f66d09' AND done < 8;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 9 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     IF NOT (SELECT typeof(any_value(struct(*))) RLIKE '(?i)[<,]coupon:' FROM orders_raw WHERE FALSE) THEN
     ALTER TABLE orders_raw ADD COLUMN coupon STRING;
     END IF;
-    UPDATE onceload_steps SET done = 9 WHERE migration = 'V2-659cd6' AND done < 9;
+    UPDATE onceload_steps SET done = 9 WHERE migration = 'V2-f66d09' AND done < 9;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 10 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     INSERT OVERWRITE orders_raw
     FROM orders_raw
     |> SET coupon = COALESCE(CASE WHEN _error IS NULL THEN onceload_field(_extra, onceload_key_like(_extra, 'coupon')) END, coupon);
-    UPDATE onceload_steps SET done = 10 WHERE migration = 'V2-659cd6' AND done < 10;
+    UPDATE onceload_steps SET done = 10 WHERE migration = 'V2-f66d09' AND done < 10;
   END IF;
 END;
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 11 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     IF NOT (SELECT typeof(any_value(struct(*))) RLIKE '(?i)[<,]coupon:' FROM orders_displaced WHERE FALSE) THEN
     ALTER TABLE orders_displaced ADD COLUMN coupon STRING;
     END IF;
-    UPDATE onceload_steps SET done = 11 WHERE migration = 'V2-659cd6' AND done < 11;
+    UPDATE onceload_steps SET done = 11 WHERE migration = 'V2-f66d09' AND done < 11;
   END IF;
 END;
 
 -- Files loaded earlier may have had values for the new columns.
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 12 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     MERGE INTO onceload_tables AS t
     USING (SELECT 1 AS found FROM orders_raw WHERE coupon IS NOT NULL LIMIT 1) AS s
       ON t.table_name = 'orders'
     WHEN MATCHED THEN UPDATE SET due = COALESCE(t.due, 'replay');
-    UPDATE onceload_steps SET done = 12 WHERE migration = 'V2-659cd6' AND done < 12;
+    UPDATE onceload_steps SET done = 12 WHERE migration = 'V2-f66d09' AND done < 12;
   END IF;
 END;
 
 -- The scripts in repeatable/ make the views.
 BEGIN
-  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-659cd6' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
+  IF EXISTS (SELECT 1 FROM onceload_steps WHERE migration = 'V2-f66d09' AND done < 13 AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder)) THEN
     UPDATE onceload_tables SET views_wanted = 2 WHERE table_name IN ('orders');
-    UPDATE onceload_steps SET done = 13 WHERE migration = 'V2-659cd6' AND done < 13;
+    UPDATE onceload_steps SET done = 13 WHERE migration = 'V2-f66d09' AND done < 13;
   END IF;
 END;
 
 INSERT INTO onceload_migrations (version, name, id, applied_at)
-SELECT 2, 'V0002__add_orders_coupon.sql', '659cd63a204137d0cf34bf7a52d2af76', CURRENT_TIMESTAMP
+SELECT 2, 'V0002__add_orders_coupon.sql', 'f66d09e57595b49a6850833fe0bed1e3', CURRENT_TIMESTAMP
 WHERE NOT EXISTS (SELECT 1 FROM onceload_migrations WHERE version = 2)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
