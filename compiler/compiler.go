@@ -42,6 +42,9 @@ type Input struct {
 	Dialects []string
 	// Schema, if given, takes every object, whatever the settings and specs say. It is for scratch copies.
 	Schema string
+	// Manifest, if given, is the one that this very build of the compiler gave with Lock, and with no Dialects or Schema.
+	// The output may then leave out the scripts that are known to be as they were. The new manifest still lists them.
+	Manifest []byte
 }
 
 // Output is the result of a compile.

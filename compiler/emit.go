@@ -24,9 +24,13 @@ import (
 func emit(in Input, project table.Project, lock migration.Lock, plans map[string][]migration.TablePlan) ([]File, error) {
 	next := migration.Lock{Version: migration.LockVersion, StagingSchema: project.Settings.StagingSchema, Tables: project.Tables}
 	record := newManifest(in, project)
+	before, err := readEarlier(in, record.Inputs, lock)
+	if err != nil {
+		return nil, err
+	}
 	var migrations, scripts []File
 	for _, name := range slices.Sorted(slices.Values(project.Settings.Dialects)) {
-		out, err := emitDialect(name, project, render.Step{Version: lock.NextVersion(), Track: lock.Track(name), Plans: plans[name]})
+		out, err := emitDialect(name, project, render.Step{Version: lock.NextVersion(), Track: lock.Track(name), Plans: plans[name]}, before)
 		if err != nil {
 			return nil, fmt.Errorf("writing %s: %w", name, err)
 		}
@@ -75,7 +79,7 @@ type emitted struct {
 	part      manifest.Dialect
 }
 
-func emitDialect(name string, project table.Project, step render.Step) (out emitted, err error) {
+func emitDialect(name string, project table.Project, step render.Step, before earlier) (out emitted, err error) {
 	d, ok := dialect.Named(name)
 	if !ok {
 		return out, errors.New("there is no such dialect")
@@ -88,16 +92,19 @@ func emitDialect(name string, project table.Project, step render.Step) (out emit
 	if out.scripts, out.part.Shared, err = renderer.Shared(); err != nil {
 		return out, err
 	}
-	tables := make([]render.Table, len(project.Tables))
+	step.Untouched = before.untouched(d, project, step.Plans)
+	before.carry(&out.part, step.Untouched)
+	specs := slices.DeleteFunc(pointers(project.Tables), func(t *table.Table) bool { return step.Untouched[t.Name] })
+	tables := make([]render.Table, len(specs))
 	err = eachTable(tables, func(i int) (err error) {
-		tables[i], err = renderer.Table(&project.Tables[i])
+		tables[i], err = renderer.Table(specs[i])
 		return err
 	})
 	if err != nil {
 		return out, err
 	}
 	step.Views = make(map[string][]render.View, len(tables))
-	for i, t := range project.Tables {
+	for i, t := range specs {
 		step.Views[t.Name] = tables[i].Views
 	}
 	if out.migration, out.track, err = renderer.Migration(step); err != nil {
@@ -105,14 +112,23 @@ func emitDialect(name string, project table.Project, step render.Step) (out emit
 	}
 	if d.Repeatables {
 		err = eachTable(tables, func(i int) error {
-			return renderer.Repeatable(&project.Tables[i], &tables[i], out.track.ViewsFrom[project.Tables[i].Name])
+			return renderer.Repeatable(specs[i], &tables[i], out.track.ViewsFrom[specs[i].Name])
 		})
 	}
 	out.part.Migrations = out.track.Migrations
-	for i, t := range project.Tables {
+	for i, t := range specs {
 		out.scripts, out.part.Tables[t.Name] = append(out.scripts, tables[i].Files...), tables[i].Steps
 	}
 	return out, err
+}
+
+// pointers spares copying the tables, whose readings point back at them.
+func pointers(tables []table.Table) []*table.Table {
+	all := make([]*table.Table, len(tables))
+	for i := range tables {
+		all[i] = &tables[i]
+	}
+	return all
 }
 
 func eachTable(tables []render.Table, work func(i int) error) error {

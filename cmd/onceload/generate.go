@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -56,6 +57,8 @@ func (a *app) generateCommand() *cobra.Command {
 }
 
 func buildProject(options project.BuildOptions) (*project.Project, *project.Build, error) {
+	// A compile makes much garbage and keeps little.
+	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	p, err := project.Read()
 	if err != nil {
 		return nil, nil, err

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,21 +26,28 @@ var (
 	rowToken = regexp.MustCompile(`r'[^']*'|'(?:[^'\\]|\\.)*'|--.*|` + "`[^`]*`" + `|[\w.@]+`)
 )
 
-func renameRows(project table.Project) func(string) string {
-	// holders lists the tables that have a column of each such name. A subquery sees that column even if it never names it.
-	holders := map[string][]string{}
-	note := func(column, holder string) {
-		if isRowName[column] {
-			holders[column] = append(holders[column], holder)
-		}
-	}
-	for name, input := range project.Inputs() {
-		for _, stored := range input.Spec.Stored() {
+// holdersOfRowNames lists the tables that have a column of each such name. A subquery sees that column even if it never names it.
+func holdersOfRowNames(project table.Project) map[string][]string {
+	holders, inputs := map[string][]string{}, project.Inputs()
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		for _, stored := range inputs[name].Spec.Stored() {
 			for _, c := range stored.Columns {
-				note(c.Name, name)
+				if isRowName[c.Name] {
+					holders[c.Name] = append(holders[c.Name], name)
+				}
 			}
 		}
 	}
+	return holders
+}
+
+// FinishesAlike reports whether Finish does the same to a statement in both projects.
+func (d *Dialect) FinishesAlike(a, b table.Project) bool {
+	return d.Finish == nil || maps.EqualFunc(holdersOfRowNames(a), holdersOfRowNames(b), slices.Equal)
+}
+
+func renameRows(project table.Project) func(string) string {
+	holders := holdersOfRowNames(project)
 	return func(statement string) string {
 		if len(holders) == 0 && !strings.Contains(statement, "`") {
 			return statement

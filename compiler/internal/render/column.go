@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan/layout"
 	"github.com/onceload/onceload/internal/plan/manifest"
 )
 
 // Column is a declared column as the templates see it.
 type Column struct {
+	layout.Memo
 	m        *model
 	Spec     table.Column
 	Name     string
@@ -102,7 +104,7 @@ func (c *Column) Written() string {
 // Uncleaned is the column without the steps of clean.
 func (c *Column) Uncleaned() *Column {
 	plain := *c
-	plain.Spec.Clean = nil
+	plain.Memo, plain.Spec.Clean = layout.Memo{}, nil
 	return &plain
 }
 

@@ -57,6 +57,8 @@ type Step struct {
 	Plans []migration.TablePlan
 	// Views holds today's views, by table name.
 	Views map[string][]View
+	// Untouched holds the tables that are as the Track has them. Their views were not rendered.
+	Untouched map[string]bool
 }
 
 // Migration renders what brings a track to today's shape, and the track after it. There is no file if nothing has to change.
@@ -78,6 +80,10 @@ func (r *Renderer) Migration(step Step) (*File, migration.Track, error) {
 		}
 	}
 	for _, p := range step.Plans {
+		if step.Untouched[p.Name()] && p.New != nil {
+			keepViews(p.Name(), was, next)
+			continue
+		}
 		var views []View
 		if p.New != nil {
 			views = step.Views[p.Name()]

@@ -53,6 +53,17 @@ func (m *Migration) replaceViews(plan migration.TablePlan, views []View, known m
 	m.makeViews(plan.New, slices.DeleteFunc(slices.Clone(views), func(v View) bool { return !replaced[v.Role] }))
 }
 
+func keepViews(name string, was, next migration.Track) {
+	for _, role := range append([]table.Role{workRole}, viewRoles...) {
+		if checksum, ok := was.Views[name+string(role)]; ok {
+			next.Views[name+string(role)] = checksum
+		}
+	}
+	if version, ok := was.ViewsFrom[name]; ok {
+		next.ViewsFrom[name] = version
+	}
+}
+
 func (m *Migration) makeViews(spec *table.Table, views []View) {
 	switch {
 	case len(views) == 0:

@@ -248,7 +248,7 @@ func (r *Renderer) Repeatable(spec *table.Table, t *Table, version int) error {
 		return nil
 	}
 	m := r.model(spec)
-	s := &script{r: r, path: path.Join(manifest.MigrationsFolder, manifest.RepeatableFolder, manifest.RepeatableName(spec.Name))}
+	s := &script{r: r, path: manifest.RepeatablePath(spec.Name)}
 	s.add(forClients, "repeatable", m.heading())
 	for _, v := range t.Views {
 		s.addStatements(plan.Views, v.statements)

@@ -7,10 +7,12 @@ import (
 	"maps"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/onceload/onceload/compiler"
 	"github.com/onceload/onceload/internal/author/sqlcheck"
@@ -39,19 +41,19 @@ type BuildOptions struct {
 	// Base is a git ref. The migrations that it lacks give way to the new one.
 	Base  string
 	Allow []string
-	// OnlyChanged leaves unparsed the files that are on disk already.
+	// OnlyChanged leaves unparsed the files that are on disk already. A large project compiles only the tables that an edit can reach.
 	OnlyChanged bool
 }
 
 // Build compiles, parses the SQL, and finds what differs on disk. It writes nothing.
 func (p *Project) Build(options BuildOptions) (*Build, error) {
-	out, err := p.Compile(options.Base, options.Allow)
+	out, err := p.compile(options)
 	b := &Build{Output: out, Parsed: map[string]sqlcheck.Result{}}
 	if err != nil || out.Failed() {
 		return b, err
 	}
-	var m manifest.Manifest
-	if err := json.Unmarshal(out.Files[len(out.Files)-1].Content, &m); err != nil {
+	var m listing
+	if err := json.Unmarshal(b.file(manifest.FileName), &m); err != nil {
 		return nil, err
 	}
 	generated := map[string]bool{}
@@ -71,12 +73,52 @@ func (p *Project) Build(options BuildOptions) (*Build, error) {
 			}
 		}
 	}
+	if !p.hasOmitted(m, generated) {
+		options.OnlyChanged = false
+		return p.Build(options)
+	}
 	for _, d := range m.Dialects {
-		if err := errors.Join(b.parse(d.Name, statements[d.Name]), b.checkFrozen(path.Join(p.Out, d.Name), d, generated, options.Base != "")); err != nil {
+		if err := errors.Join(b.parse(d.Name, statements[d.Name]), b.checkFrozen(path.Join(p.Out, d.Name), d.Migrations, generated, options.Base != "")); err != nil {
 			return nil, err
 		}
 	}
 	return b, b.findOrphans(p.Out, generated)
+}
+
+// listing is the part of a manifest that names files.
+type listing struct {
+	Dialects []struct {
+		Name       string
+		Migrations []manifest.Migration
+		Scripts    manifest.Checksums
+	}
+}
+
+// hasOmitted reports whether the scripts that the compile left out are on disk as it knows them. It counts them among the generated.
+func (p *Project) hasOmitted(m listing, generated map[string]bool) bool {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, d := range m.Dialects {
+		for script, checksum := range d.Scripts {
+			name := path.Join(p.Out, d.Name, script)
+			if generated[name] {
+				continue
+			}
+			generated[name] = true
+			group.Go(func() error {
+				stored, err := os.ReadFile(name)
+				if err == nil && manifest.Checksum(stored) != checksum {
+					return errors.New("edited")
+				}
+				return err
+			})
+		}
+	}
+	return group.Wait() == nil
+}
+
+func (b *Build) file(name string) []byte {
+	return b.Files[slices.IndexFunc(b.Files, func(f compiler.File) bool { return f.Path == name })].Content
 }
 
 func sameText(stored, content []byte) bool {
@@ -100,13 +142,13 @@ func (b *Build) parse(dialect string, statements script.Script) error {
 	return err
 }
 
-func (b *Build) checkFrozen(folder string, d manifest.Dialect, generated map[string]bool, replace bool) error {
+func (b *Build) checkFrozen(folder string, migrations []manifest.Migration, generated map[string]bool, replace bool) error {
 	found, err := bundle.ReadMigrations(folder)
 	if err != nil {
 		return err
 	}
 	nameOf := func(file string) string { return path.Join(folder, manifest.MigrationsFolder, file) }
-	frozen := slices.DeleteFunc(slices.Clone(d.Migrations), func(m manifest.Migration) bool { return generated[nameOf(m.File)] })
+	frozen := slices.DeleteFunc(slices.Clone(migrations), func(m manifest.Migration) bool { return generated[nameOf(m.File)] })
 	for _, file := range slices.Sorted(maps.Keys(found)) {
 		name := nameOf(file)
 		isFrozen := slices.ContainsFunc(frozen, func(m manifest.Migration) bool { return m.File == file })

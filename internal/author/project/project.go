@@ -78,14 +78,22 @@ func (p *Project) Bundle(dialect string) (*bundle.Bundle, error) {
 
 // Compile compiles the specs against the lock file: the project's own, or the one at a git ref.
 func (p *Project) Compile(base string, allow []string) (compiler.Output, error) {
-	lock, err := p.readLock(base)
+	return p.compile(BuildOptions{Base: base, Allow: allow})
+}
+
+func (p *Project) compile(options BuildOptions) (compiler.Output, error) {
+	lock, err := p.readLock(options.Base)
 	if err != nil {
 		return compiler.Output{}, err
 	}
 	if len(p.specs) == 0 && lock == nil {
 		return compiler.Output{}, fmt.Errorf("%s has no specs; write one there, or run onceload init", p.Specs)
 	}
-	return compiler.Compile(compiler.Input{Settings: p.settings, Specs: p.specs, Lock: lock, Allow: allow})
+	in := compiler.Input{Settings: p.settings, Specs: p.specs, Lock: lock, Allow: options.Allow}
+	if options.OnlyChanged {
+		in.Manifest = p.stampedManifest(lock)
+	}
+	return compiler.Compile(in)
 }
 
 func (p *Project) readLock(base string) ([]byte, error) {

@@ -36,6 +36,7 @@ func (p *Project) Apply(b *Build) error {
 			return fmt.Errorf("writing %s: %w; generate again to complete %s", f.Path, errors.Unwrap(err), p.Out)
 		}
 	}
+	p.stamp(b)
 	return nil
 }
 

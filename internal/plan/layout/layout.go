@@ -103,14 +103,34 @@ func Block(text string) string {
 	return strings.ReplaceAll(text, "\n", softBreak)
 }
 
+// Memo spares running a template twice on a value that embeds it. That value must not change, and belongs to one goroutine.
+type Memo struct{ printed map[string]string }
+
+func (m *Memo) memo() *Memo { return m }
+
 // Include runs a template to give a value for another.
 func (s *Set) Include(name string, data ...any) (string, error) {
 	var dot any
 	if len(data) > 0 {
 		dot = data[0]
 	}
-	text, err := s.run(name, dot)
-	return Block(text), err
+	holder, remembers := dot.(interface{ memo() *Memo })
+	if !remembers {
+		text, err := s.run(name, dot)
+		return Block(text), err
+	}
+	m := holder.memo()
+	if m.printed == nil {
+		m.printed = map[string]string{}
+	}
+	if m.printed[name] == "" {
+		text, err := s.run(name, dot)
+		if err != nil {
+			return "", err
+		}
+		m.printed[name] = Block(text)
+	}
+	return m.printed[name], nil
 }
 
 // withoutNothing also takes the space before an empty value that ends a clause.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"slices"
 
 	"github.com/onceload/onceload/internal/plan"
@@ -41,8 +42,10 @@ type Manifest struct {
 	Ignore []string `json:"ignore,omitempty"`
 }
 
-// RepeatableName is the name of the script that makes a table's views.
-func RepeatableName(table string) string { return "R__" + table + ".sql" }
+// RepeatablePath is where a dialect's folder has the script that makes a table's views.
+func RepeatablePath(table string) string {
+	return path.Join(MigrationsFolder, RepeatableFolder, "R__"+table+".sql")
+}
 
 // TrialFeed is the name under which a dry run counts a feed's markers. No glob starts with a slash.
 func TrialFeed(markers string) string { return "/trial/" + markers }
@@ -177,6 +180,9 @@ type TestFile struct {
 
 // Checksum identifies a text file's content, whichever line endings git checked it out with.
 func Checksum(content []byte) string {
-	sum := sha256.Sum256(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+	if bytes.IndexByte(content, '\r') >= 0 { // or it would be copied for nothing
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+	}
+	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:16])
 }

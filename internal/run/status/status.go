@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -77,7 +78,7 @@ func Gather(ctx context.Context, r *runner.Runner, tables []*manifest.Table, loa
 		}
 	}
 	for _, name := range views {
-		status.PendingMigrations = append(status.PendingMigrations, manifest.RepeatableName(name))
+		status.PendingMigrations = append(status.PendingMigrations, path.Base(manifest.RepeatablePath(name)))
 	}
 	g := gatherer{runner: r, session: s, migrated: len(pending)+len(views) == 0, loads: loads, replays: map[string]bool{}}
 	if len(pending) == len(r.Bundle.Dialect.Migrations) {
