@@ -18,6 +18,11 @@ var jobs = []job{
 	{"Nothing new with `partition_by`", "partitions", 70, partitions("", false)},
 	{"Next full dump with history", "dumps", 30, dumps},
 	{"One more version of a key with history", "versions", 5000, hotKey},
+	{"A small batch with history", "rows", 30_000, smallBatch("history: true\n")},
+	{"A small batch with soft deletes", "rows", 30_000, smallBatch("delete_when: {field: op, in: [d]}\ndeletes: soft\n")},
+	{"A small batch of partial updates with history", "rows", 30_000, smallBatch("updates: partial\nhistory: true\n")},
+	{"A small batch with a change log", "rows", 30_000, smallBatch("changes: true\n")},
+	{"A small batch with `keep_raw: false`", "rows", 30_000, smallBatch("keep_raw: false\n")},
 	{"One marker", "files listed", 500, marker},
 	{"`unload` of a thirtieth of the files", "files", 2000, unloading},
 }
@@ -90,6 +95,9 @@ func dumps(size int) jobPlan {
 	}
 }
 
+const versionedSpec = "source: {path: '*.csv'}\ncolumns: [{name: id, type: integer}, {name: changed_at, type: timestamp}, {name: v, type: integer}]\n" +
+	"business_key: [id]\norder_by: [changed_at]\n"
+
 func hotKey(size int) jobPlan {
 	versions := func(from, n int) files {
 		return files{fmt.Sprintf("%09d.csv", from): "id,changed_at,v\n" + repeated(n, func(i int) string {
@@ -97,11 +105,28 @@ func hotKey(size int) jobPlan {
 		})}
 	}
 	return jobPlan{
-		spec: "source: {path: '*.csv'}\ncolumns: [{name: id, type: integer}, {name: changed_at, type: timestamp}, {name: v, type: integer}]\n" +
-			"business_key: [id]\norder_by: [changed_at]\nhistory: true\n",
+		spec:   versionedSpec + "history: true\n",
 		before: versions(0, size),
 		round:  func(n int) (files, []string) { return versions(size+n, 1), run },
 		rows:   func(int) int { return 1 },
+	}
+}
+
+// smallBatch updates a hundred keys, spread over an upsert that has these further lines.
+func smallBatch(more string) func(int) jobPlan {
+	const updates = 100
+	versions := func(round, n, step int) files {
+		return files{fmt.Sprint(round, ".csv"): "id,changed_at,v,op\n" + repeated(n, func(i int) string {
+			return fmt.Sprintf("%d,%s,%d,u\n", i*step, day(round), round)
+		})}
+	}
+	return func(size int) jobPlan {
+		return jobPlan{
+			spec:   versionedSpec + more,
+			before: versions(0, size, 1),
+			round:  func(n int) (files, []string) { return versions(1+n, updates, size/updates), run },
+			rows:   func(int) int { return size },
+		}
 	}
 }
 

@@ -101,9 +101,14 @@ FROM (
     v.active,
     v.updated_at,
     v._file, v._row, v._load_id, v._checksum, v._is_delete, CASE WHEN f._kept THEN 'stored' ELSE 'lost' END
-  FROM users_versions AS v
-  JOIN onceload_touched AS k ON k.id = v.id
+  FROM onceload_touched AS w
+  LEFT JOIN LATERAL (
+    SELECT * FROM users_versions AS v
+    WHERE v.id = w.id AND w.id <= (SELECT MAX(id) FROM users_versions)
+    OFFSET 0
+  ) AS v ON TRUE
   LEFT JOIN onceload_verdicts AS f ON f._file = v._file AND f._load_id = v._load_id
+  WHERE v._file IS NOT NULL
 ) AS versions;
 ANALYZE onceload_candidates;
 CALL onceload_tune_for_typing(FALSE);

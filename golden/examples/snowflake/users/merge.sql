@@ -201,9 +201,10 @@ FROM (
     v.active,
     v.updated_at,
     v._file, v._row, v._load_id, v._checksum, v._is_delete, CASE WHEN f._kept THEN 'stored' ELSE 'lost' END
-  FROM users_versions AS v
-  JOIN onceload_users_touched AS k ON k.id = v.id
+  FROM onceload_users_touched AS w
+  LEFT JOIN users_versions AS v ON v.id = w.id
   LEFT JOIN onceload_users_verdicts AS f ON f._file = v._file AND f._load_id = v._load_id
+  WHERE v._file IS NOT NULL
 ) AS versions;
 
 -- The intervals that the history should have.
