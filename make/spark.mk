@@ -4,7 +4,7 @@
 SPARK_TEST = scripts/with-spark go test -count=1 -timeout 0
 
 test-spark: build
-	$(SPARK_TEST) -tags spark ./tests/spark -run 'TestKill|TestPatterns/^(upsert|append|overwrite|partitions|dump-history|markers)$$'
+	$(SPARK_TEST) -tags spark ./tests/spark -run 'TestKill|NoOldRows|TestPatterns/^(upsert|append|overwrite|partitions|dump-history|markers)$$'
 
 test-spark-all: export SPARK_SETTINGS = $(CURDIR)/tests/spark/long.conf
 test-spark-all: build

@@ -57,7 +57,7 @@ SELECT
   END AS _reason
 FROM onceload_computed_1
 -- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+WHERE _file_id >= (SELECT MIN(_file_id) FROM files)
 |> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- Which files count. merge.sql brings each file's status to its verdict.

@@ -188,7 +188,7 @@ FROM (
   FROM typed
   LEFT JOIN bad_records ON _key_1 = _file_id AND _key_2 = _row
   -- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
-  WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+  WHERE _file_id >= (SELECT MIN(_file_id) FROM files)
   |> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason
 ) AS s
 WHERE _reason IS NULL

@@ -43,7 +43,7 @@ SELECT
   END AS _reason
 FROM typed
 -- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
-WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+WHERE _file_id >= (SELECT MIN(_file_id) FROM files)
 |> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason;
 
 -- The valid rows not yet merged. The table has no key, so none of them displaces another.

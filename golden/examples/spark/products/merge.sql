@@ -261,6 +261,7 @@ FROM onceload_drafts AS d
 JOIN onceload_draft_rejects AS b ON b.table_name = d.table_name AND b.file_id = d.file_id
 JOIN products_raw AS _raw ON _raw._file_id = b.file_id AND _raw._row = b._row
 WHERE d.table_name = 'products' AND d.status NOT IN ('failed', 'withdrawn')
+  AND _raw._file_id >= (SELECT MIN(file_id) FROM (SELECT file_id FROM onceload_drafts WHERE table_name = 'products' AND rejected_count > 0) AS f)
   AND NOT EXISTS (SELECT 1 FROM products_rejects AS t WHERE t._file = d.path AND t._load_id = d.load_id)
   AND EXISTS (SELECT holder FROM onceload_lease WHERE holder = onceload_holder);
 

@@ -98,7 +98,7 @@ FROM (
     END AS _reason
   FROM typed
   -- A join alone would read every row of raw, and without explode each filter on _reason would repeat every conversion.
-  WHERE _file_id BETWEEN (SELECT MIN(_file_id) FROM files) AND (SELECT MAX(_file_id) FROM files)
+  WHERE _file_id >= (SELECT MIN(_file_id) FROM files)
   |> SELECT * EXCEPT (_reason), explode(array(_reason)) AS _reason
 ) AS s
 WHERE _reason IS NULL
