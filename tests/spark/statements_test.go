@@ -12,14 +12,20 @@ import (
 	"github.com/onceload/onceload/tests/internal/harness"
 )
 
-// Statements cost seconds here. The trace names all but the USE that opens a session.
-func TestStatementsAreFew(t *testing.T) {
-	t.Parallel()
+func loadedOnce(t *testing.T) *harness.Project {
+	t.Helper()
 	p := harness.NewProject(t, harness.Spark)
 	p.Write("specs/t.yaml", "table: t\nsource: {path: '*.csv'}\nbusiness_key: [id]\ncolumns:\n  - {name: id, type: integer}\n  - {name: v, type: string}\n")
 	p.Call("generate")
 	p.Write("landing/1.csv", "id,v\n1,a\n2,a\n")
 	p.Call("run")
+	return p
+}
+
+// Statements cost seconds here. The trace names all but the USE that opens a session.
+func TestStatementsAreFew(t *testing.T) {
+	t.Parallel()
+	p := loadedOnce(t)
 	p.Write("landing/2.csv", "id,v\n1,b\n2,a\n3,b\n")
 	for _, most := range []int{20, 3} {
 		if trace := p.Call("run", "--trace").Stderr; 1+strings.Count(trace, "trace: ") > most {
@@ -34,11 +40,7 @@ func TestStatementsAreFew(t *testing.T) {
 // The first load's rows in raw are made unreadable. Only the footers of their Parquet files stay.
 func TestANextBatchReadsNoOldRows(t *testing.T) {
 	t.Parallel()
-	p := harness.NewProject(t, harness.Spark)
-	p.Write("specs/t.yaml", "table: t\nsource: {path: '*.csv'}\nbusiness_key: [id]\ncolumns:\n  - {name: id, type: integer}\n  - {name: v, type: string}\n")
-	p.Call("generate")
-	p.Write("landing/1.csv", "id,v\n1,a\n2,a\n")
-	p.Call("run")
+	p := loadedOnce(t)
 	for _, url := range p.Lines("SELECT DISTINCT _metadata.file_path AS line FROM t_raw") {
 		name := strings.TrimPrefix(url, "file:")
 		content, err := os.ReadFile(name)
