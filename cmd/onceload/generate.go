@@ -123,6 +123,9 @@ func (a *app) reportBuild(build *project.Build, format string) error {
 		} else if len(kinds) > 0 {
 			note += "; could not parse " + strings.Join(kinds, ", ")
 		}
+		if parsed.Skimmed > 0 {
+			note += fmt.Sprintf("; left %d more of the same kinds to onceload check", parsed.Skimmed)
+		}
 		if parsed.Parsed+len(kinds) > 0 {
 			notes = append(notes, note)
 		}

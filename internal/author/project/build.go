@@ -41,7 +41,8 @@ type BuildOptions struct {
 	// Base is a git ref. The migrations that it lacks give way to the new one.
 	Base  string
 	Allow []string
-	// OnlyChanged leaves unparsed the files that are on disk already. A large project compiles only the tables that an edit can reach.
+	// OnlyChanged leaves unparsed the files that are on disk already. A large project compiles only the tables that an edit can reach,
+	// and skims their SQL.
 	OnlyChanged bool
 }
 
@@ -77,8 +78,14 @@ func (p *Project) Build(options BuildOptions) (*Build, error) {
 		options.OnlyChanged = false
 		return p.Build(options)
 	}
+	parse := sqlcheck.Check
+	if options.OnlyChanged && p.isLarge() {
+		parse = sqlcheck.Skim
+	}
 	for _, d := range m.Dialects {
-		if err := errors.Join(b.parse(d.Name, statements[d.Name]), b.checkFrozen(path.Join(p.Out, d.Name), d.Migrations, generated, options.Base != "")); err != nil {
+		result, err := parse(d.Name, statements[d.Name])
+		b.noteParsed(d.Name, result)
+		if err := errors.Join(err, b.checkFrozen(path.Join(p.Out, d.Name), d.Migrations, generated, options.Base != "")); err != nil {
 			return nil, err
 		}
 	}
@@ -133,13 +140,11 @@ func (b *Build) fail(file string, line int, code, message, fix string) {
 	})
 }
 
-func (b *Build) parse(dialect string, statements script.Script) error {
-	result, err := sqlcheck.Check(dialect, statements)
+func (b *Build) noteParsed(dialect string, result sqlcheck.Result) {
 	for _, problem := range result.Problems {
 		b.fail(problem.File, problem.Line, "sql-does-not-parse", problem.Message, "this is a fault in onceload; please report it with the spec")
 	}
 	b.Parsed[dialect] = result
-	return err
 }
 
 func (b *Build) checkFrozen(folder string, migrations []manifest.Migration, generated map[string]bool, replace bool) error {

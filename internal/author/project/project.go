@@ -76,6 +76,9 @@ func (p *Project) Bundle(dialect string) (*bundle.Bundle, error) {
 	return bundle.Open(p.Out, dialect, inputs)
 }
 
+// isLarge holds where compiling and parsing everything starts to be felt.
+func (p *Project) isLarge() bool { return len(p.specs) >= 50 }
+
 // Compile compiles the specs against the lock file: the project's own, or the one at a git ref.
 func (p *Project) Compile(base string, allow []string) (compiler.Output, error) {
 	return p.compile(BuildOptions{Base: base, Allow: allow})

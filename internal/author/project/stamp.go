@@ -15,14 +15,11 @@ import (
 // A stamp says that this very program wrote a manifest and its lock, and so would write the same scripts again.
 // It lies in the user's cache, since in the generated folder each upgrade would change it. Without one, every table is compiled.
 
-// specsWorthAStamp is where compiling them all starts to be felt.
-const specsWorthAStamp = 50
-
 // stampFile is empty if the project gets no stamp.
 func (p *Project) stampFile() string {
 	cache, err := os.UserCacheDir()
 	folder, folderErr := filepath.Abs(p.Out)
-	if err != nil || folderErr != nil || len(p.specs) < specsWorthAStamp {
+	if err != nil || folderErr != nil || !p.isLarge() {
 		return ""
 	}
 	return filepath.Join(cache, "onceload", manifest.Checksum([]byte(folder)))

@@ -15,10 +15,15 @@ type duckDB struct {
 	conn mapping.Connection
 	// The parser is slow, and most statements differ from another table's only in their names.
 	keywords, passedShapes map[string]bool
+	// passedLines is nil unless it skims.
+	passedLines linePairs
 }
 
-func newDuckDB() (parser, error) {
+func newDuckDB(skims bool) (parser, error) {
 	p := &duckDB{keywords: map[string]bool{}, passedShapes: map[string]bool{}}
+	if skims {
+		p.passedLines = linePairs{}
+	}
 	var config mapping.Config
 	mapping.CreateConfig(&config)
 	defer mapping.DestroyConfig(&config)
@@ -56,12 +61,17 @@ func (p *duckDB) parse(s script.Statement) error {
 	if p.passedShapes[shape] {
 		return nil
 	}
+	if p.passedLines != nil && p.passedLines.cover(shape) {
+		return errSkimmed
+	}
 	var extracted mapping.ExtractedStatements
 	defer mapping.DestroyExtracted(&extracted)
 	if mapping.ExtractStatements(p.conn, s.SQL, &extracted) == 0 {
 		return errors.New(mapping.ExtractStatementsError(extracted))
 	}
-	p.passedShapes[shape] = true
+	if p.passedShapes[shape] = true; p.passedLines != nil {
+		p.passedLines.add(shape)
+	}
 	return nil
 }
 

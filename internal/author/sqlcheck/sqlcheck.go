@@ -18,6 +18,9 @@ type errUnchecked struct{ kind string }
 
 func (e errUnchecked) Error() string { return e.kind }
 
+// errSkimmed is a parser's answer for a statement that it passed over.
+var errSkimmed = errors.New("skimmed")
+
 // parser checks statements, on one goroutine.
 type parser interface {
 	parse(script.Statement) error
@@ -25,7 +28,7 @@ type parser interface {
 }
 
 var parsers = map[string]func() (parser, error){
-	"duckdb":     newDuckDB,
+	"duckdb":     func() (parser, error) { return newDuckDB(false) },
 	"postgres":   func() (parser, error) { return postgres{}, nil },
 	"snowflake":  func() (parser, error) { return snowflake{}, nil },
 	"spark":      func() (parser, error) { return noParser{"Spark SQL"}, nil },
@@ -50,8 +53,8 @@ type Problem struct {
 
 // Result is what a check found.
 type Result struct {
-	Parsed   int
-	Problems []Problem
+	Parsed, Skimmed int
+	Problems        []Problem
 	// Unchecked counts the statements that no parser could look at, by kind.
 	Unchecked map[string]int
 }
@@ -62,6 +65,18 @@ func Check(dialect string, statements script.Script) (Result, error) {
 	if !ok {
 		return Result{}, fmt.Errorf("no parser for %s", dialect)
 	}
+	return parseAll(open, statements)
+}
+
+// Skim is Check for a great many statements. DuckDB's parser, the only slow one, passes over those that are made of lines it has seen parse.
+func Skim(dialect string, statements script.Script) (Result, error) {
+	if dialect != "duckdb" {
+		return Check(dialect, statements)
+	}
+	return parseAll(func() (parser, error) { return newDuckDB(true) }, statements)
+}
+
+func parseAll(open func() (parser, error), statements script.Script) (Result, error) {
 	verdicts := make([]error, len(statements))
 	// Views stand in a migration and in dedup.sql, and many small statements in every table's scripts.
 	var passed sync.Map
@@ -96,6 +111,8 @@ func tally(statements script.Script, verdicts []error) Result {
 		switch {
 		case verdict == nil:
 			result.Parsed++
+		case errors.Is(verdict, errSkimmed):
+			result.Skimmed++
 		case errors.As(verdict, &unchecked):
 			result.Unchecked[unchecked.kind]++
 		default:
