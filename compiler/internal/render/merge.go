@@ -124,6 +124,9 @@ func (p *pipeline) decideKeys(s *script) {
 	if !p.History {
 		return
 	}
+	if p.hasHorizons() {
+		s.add(plan.Decide, "find_horizons", p.versioning())
+	}
 	pieces := "version_pieces"
 	if p.FullDumps() {
 		pieces = "snapshot_pieces"

@@ -1,6 +1,11 @@
 package render
 
-import "github.com/onceload/onceload/internal/plan"
+import (
+	"slices"
+
+	"github.com/onceload/onceload/compiler/internal/table"
+	"github.com/onceload/onceload/internal/plan"
+)
 
 // These are the views of templates/patterns.
 
@@ -131,26 +136,41 @@ func (m *model) flipping() Flipping {
 
 // Versioning gives the pieces of a history: from each key's versions, or for dumps from the history itself.
 type Versioning struct {
-	Typed, Versions, History      string
-	Key, Columns                  Columns
-	ValidFrom                     *Column
-	Lineage                       Lineage
-	Ranking                       Ranking
-	Deletes, Folders              bool
-	Candidates, Touched, Verdicts Work
-	Carrying                      *Carrying
+	Name, Typed, Versions, History string
+	Key, Columns                   Columns
+	ValidFrom                      *Column
+	Lineage                        Lineage
+	Ranking                        Ranking
+	Deletes, Folders               bool
+	Candidates, Touched, Verdicts  Work
+	Horizons                       *Work
+	Carrying                       *Carrying
 }
 
 func (m *model) versioning() Versioning {
 	v := Versioning{
-		Typed: m.typed, Versions: m.versions, History: m.history, Key: m.key, Columns: m.columns, ValidFrom: m.validFrom(), Lineage: m.lineage,
+		Name: m.name, Typed: m.typed, Versions: m.versions, History: m.history, Key: m.key, Columns: m.columns, ValidFrom: m.validFrom(), Lineage: m.lineage,
 		Ranking: m.ranking("placed", valid, "_place"), Deletes: m.deletes(), Folders: m.FolderSnapshots,
-		Candidates: m.candidates(), Touched: m.touched(), Verdicts: m.verdicts(), Carrying: m.carrying(),
+		Candidates: m.candidates(), Touched: m.touched(), Verdicts: m.verdicts(), Horizons: m.ifHorizons(), Carrying: m.carrying(),
 	}
 	if !m.FullDumps() {
 		v.Ranking = m.ranking("", "", v.ValidFrom.Name, "_state = 'lost'")
 	}
 	return v
+}
+
+// hasHorizons reports whether a load leaves out the part of a key's history that it cannot change. That pays where rows are found one by one.
+// Erasing some of a key's versions leaves gaps that must be worked out again, and MIN does not take every type.
+func (m *model) hasHorizons() bool {
+	return m.r.dialect.Indexes && m.History && m.tracksTouched() && !m.KeepsTimeline() && !m.ErasesVersions() &&
+		!slices.Contains([]table.Kind{table.Boolean, table.JSON, table.Binary}, m.ValidFrom().Kind)
+}
+
+func (m *model) ifHorizons() *Work {
+	if !m.hasHorizons() {
+		return nil
+	}
+	return new(m.horizons())
 }
 
 // Intervals joins Pieces into the history. A change in State starts an interval.
@@ -160,7 +180,7 @@ type Intervals struct {
 	ValidFrom                   *Column
 	Lineage                     Lineage
 	Intervals, Outdated         Work
-	Touched                     *Work
+	Touched, Horizons           *Work
 }
 
 func (m *model) intervalsOf() Intervals {
@@ -168,7 +188,7 @@ func (m *model) intervalsOf() Intervals {
 	return Intervals{
 		History: m.history, Key: m.key, Columns: m.columns, Values: m.values(), ValidFrom: from, Lineage: m.lineage,
 		State:     m.checksum.without(func(c *Column) bool { return c == from }),
-		Intervals: m.intervals(), Outdated: m.outdated(), Touched: m.ifTouched(),
+		Intervals: m.intervals(), Outdated: m.outdated(), Touched: m.ifTouched(), Horizons: m.ifHorizons(),
 	}
 }
 

@@ -209,6 +209,8 @@ func (m *model) candidates() Work {
 	return m.work("candidates", m.columns.work(), m.version(), m.r.flags("_is_delete"), m.r.texts("_state", "_action"))
 }
 
+func (m *model) horizons() Work { return m.work("horizons", m.key.work(), m.validFrom().as("_at")) }
+
 func (m *model) intervals() Work {
 	return m.work("intervals", m.columns.work(), m.validFrom().as("_valid_from", "_valid_to"), m.version())
 }
@@ -235,6 +237,7 @@ func (m *model) mergeWork() Works {
 	add(m.tracksTouched(), m.touched)
 	add(m.SoftDeletes && !m.KeepsTimeline(), m.flips)
 	add(m.KeepsTimeline(), m.filled)
+	add(m.hasHorizons(), m.horizons)
 	add(m.versions != "", m.candidates)
 	add(m.History, m.intervals)
 	add(m.History, m.outdated)

@@ -74,6 +74,19 @@ FROM users_displaced AS d
 JOIN onceload_known AS k ON k.table_name = 'users' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
 WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
 
+-- A key's horizon is the start of the last interval before its new versions. What lies before that stays, unless a file is lost.
+CALL onceload_tune_for_typing(TRUE);
+CREATE TEMPORARY TABLE onceload_horizons AS
+SELECT
+  w.id,
+  (SELECT MAX(h._valid_from) FROM users_history AS h WHERE h.id = w.id AND h._valid_from < w._at) AS _at
+FROM (SELECT id, MIN(updated_at) AS _at FROM users_typed GROUP BY id) AS w
+WHERE EXISTS (SELECT 1 FROM users_history)
+  AND NOT EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost)
+  AND NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
+ANALYZE onceload_horizons;
+CALL onceload_tune_for_typing(FALSE);
+
 -- The stored and new versions of the touched keys. Of those at one point in time, only the winner counts.
 CALL onceload_tune_for_typing(TRUE);
 CREATE TEMPORARY TABLE onceload_candidates AS
@@ -108,7 +121,8 @@ FROM (
     OFFSET 0
   ) AS v ON TRUE
   LEFT JOIN onceload_verdicts AS f ON f._file = v._file AND f._load_id = v._load_id
-  WHERE v._file IS NOT NULL
+  LEFT JOIN onceload_horizons AS k ON k.id = w.id
+  WHERE v._file IS NOT NULL AND (k._at IS NULL OR v.updated_at >= k._at)
 ) AS versions;
 ANALYZE onceload_candidates;
 CALL onceload_tune_for_typing(FALSE);
@@ -176,7 +190,8 @@ ANALYZE onceload_intervals;
 CREATE TEMPORARY TABLE onceload_outdated AS
 SELECT DISTINCT h.id, h._valid_from
 FROM users_history AS h
-JOIN onceload_touched AS k ON k.id = h.id
+JOIN (onceload_touched AS k LEFT JOIN onceload_horizons AS w ON w.id = k.id)
+  ON k.id = h.id AND (w._at IS NULL OR h._valid_from >= w._at)
 LEFT JOIN onceload_intervals AS i
   ON i.id = h.id AND i._valid_from = h._valid_from
   AND i._file = h.src_file_name AND i._load_id = h._load_id AND i._row = h._row AND i._checksum = h._checksum
@@ -347,6 +362,6 @@ WHERE NOT EXISTS (SELECT 1 FROM users_history AS t WHERE t.id = s.id AND t._vali
 
 -- Publish.
 CALL onceload_publish('users');
-DROP TABLE onceload_verdicts, onceload_changes, onceload_tally, onceload_touched, onceload_candidates, onceload_intervals, onceload_outdated;
+DROP TABLE onceload_verdicts, onceload_changes, onceload_tally, onceload_touched, onceload_horizons, onceload_candidates, onceload_intervals, onceload_outdated;
 COMMIT;
 CALL onceload_report_failure('users');
