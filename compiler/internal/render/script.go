@@ -76,14 +76,14 @@ func (w *writer) write(s *script) (File, error) {
 	if s.err != nil {
 		return File{}, fmt.Errorf("%s: %w", s.path, s.err)
 	}
-	var out strings.Builder
+	var texts []string
 	lines := 0
 	for i, p := range s.parts {
 		if i == 1 || i > 1 && !p.follows(s.parts[i-1]) {
-			out.WriteString("\n")
+			texts = append(texts, "\n")
 			lines++
 		}
-		out.WriteString(layout.Text(p.statements))
+		texts = append(texts, layout.Text(p.statements))
 		for _, statement := range p.statements {
 			first := lines + strings.Count(statement.Lead, "\n") + 1
 			if lines = first - 1; statement.SQL != "" {
@@ -92,7 +92,7 @@ func (w *writer) write(s *script) (File, error) {
 			}
 		}
 	}
-	return File{s.path, out.String()}, nil
+	return File{s.path, strings.Join(texts, "")}, nil
 }
 
 // follows reports whether a part needs no blank line before it: after a heading, or among statements of one line each.
@@ -103,7 +103,13 @@ func (p part) follows(before part) bool {
 func (p part) isHeading() bool { return len(p.statements) == 1 && p.statements[0].SQL == "" }
 
 func (p part) isTerse() bool {
-	return !p.isHeading() && strings.Count(layout.Text(p.statements), "\n") == len(p.statements)
+	lines := 0
+	for _, s := range p.statements {
+		if lines += strings.Count(s.Lead, "\n"); s.SQL != "" {
+			lines += 1 + strings.Count(s.SQL, "\n")
+		}
+	}
+	return !p.isHeading() && lines == len(p.statements)
 }
 
 func (w *writer) note(kind plan.Kind, statement layout.Statement, span plan.Span) {

@@ -166,9 +166,12 @@ func (d *draft) checkFieldPaths(fields ...opt[string]) {
 
 // checkFromPath refuses a name that no matching file can have in its path.
 func (d *draft) checkFromPath(name opt[string]) {
+	if !name.ok() || !d.source.v.path.ok() {
+		return
+	}
 	source := d.table.Source
 	captures := source.Captures()
-	if !name.ok() || !d.source.v.path.ok() || slices.Contains(captures, name.v) || strings.Contains(source.Path, name.v+"=") {
+	if slices.Contains(captures, name.v) || strings.Contains(source.Path, name.v+"=") {
 		return
 	}
 	p := problemf(codePath, "source.path has neither {%s} nor %[1]s=", clipped(name.v))

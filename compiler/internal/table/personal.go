@@ -121,8 +121,13 @@ func (t *Table) Withheld() []string {
 func holds(outer, inner string) bool { return strings.HasPrefix(inner+".", outer+".") }
 
 // Identifying lists the columns that hold the id of a subject who can be erased.
-func (t *Table) Identifying() []Column {
-	return slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Identifies == "" })
+func (t *Table) Identifying() (columns []Column) {
+	for _, c := range t.Columns {
+		if c.Identifies != "" {
+			columns = append(columns, c)
+		}
+	}
+	return columns
 }
 
 // ErasesVersions reports whether erasing can take some of a key's versions and leave others.

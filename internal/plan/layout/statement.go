@@ -86,13 +86,13 @@ func newStatement(text string) (s Statement) {
 
 // Text gives statements as they stand in a file, each line with its line break.
 func Text(statements []Statement) string {
-	var out strings.Builder
+	pieces := make([]string, 0, 3*len(statements))
 	for _, s := range statements {
-		if out.WriteString(s.Lead); s.SQL != "" {
-			out.WriteString(s.SQL + ";\n")
+		if pieces = append(pieces, s.Lead); s.SQL != "" {
+			pieces = append(pieces, s.SQL, ";\n")
 		}
 	}
-	return out.String()
+	return strings.Join(pieces, "")
 }
 
 // Whole takes a template's text for one statement, whatever semicolons it has inside, as a procedure does.
