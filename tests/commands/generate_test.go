@@ -44,3 +44,23 @@ func TestGenerateInALargeProject(t *testing.T) {
 		p.Call("check")
 	}
 }
+
+func TestCheckParsesWhatGenerateSkims(t *testing.T) {
+	t.Parallel()
+	p := harness.NewProject(t, harness.DuckDB)
+	cache := t.TempDir()
+	p.Env = append(p.Env, "XDG_CACHE_HOME="+cache, "HOME="+cache)
+	p.Write("onceload.yaml", "dialects: [duckdb]\n")
+	columns := ""
+	for i := range 50 {
+		columns += fmt.Sprintf("  - {name: c%d, type: integer}\n", i)
+		p.Write(fmt.Sprintf("specs/t%d.yaml", i), fmt.Sprintf("table: t%d\nsource: {path: 't%[1]d/*.csv'}\nwrite: append\ncolumns:\n%s", i, columns))
+	}
+	const left = "to onceload check"
+	if result := p.Call("generate"); result.Exit != 0 || !result.Says(left) {
+		t.Errorf("want generate to say what it left:\n%s", result)
+	}
+	if result := p.Call("check"); result.Exit != 0 || result.Says(left) {
+		t.Errorf("want check to leave nothing:\n%s", result)
+	}
+}
