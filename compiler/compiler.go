@@ -107,6 +107,8 @@ func Compile(in Input) (Output, error) {
 	if out.Failed() {
 		return out, nil
 	}
+	pending := in.decodeManifest()
+	defer func() { _, _ = pending() }() // so that nothing reads the input after the call
 	in.override(&project)
 	out.checkStagingSchema(project, lock)
 	out.checkDialects(project)
@@ -127,7 +129,7 @@ func Compile(in Input) (Output, error) {
 	if out.Failed() {
 		return out, nil
 	}
-	out.Files, err = emit(in, project, lock, tracks)
+	out.Files, err = emit(in, pending, project, lock, tracks)
 	return out, err
 }
 

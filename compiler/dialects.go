@@ -47,9 +47,12 @@ func (o *Output) checkScales(d *dialect.Dialect, t *table.Table) {
 }
 
 func (o *Output) checkClusters(d *dialect.Dialect, t *table.Table) {
+	if d.ClusterKeys == nil {
+		return
+	}
 	target := t.Stored()[0]
 	for _, index := range target.Indexes {
-		if index.Kind == table.Cluster && d.ClusterKeys != nil && len(d.ClusterKeys(target.Columns, index.Columns)) < len(index.Columns) {
+		if index.Kind == table.Cluster && len(d.ClusterKeys(target.Columns, index.Columns)) < len(index.Columns) {
 			o.report(Diagnostic{
 				Place: t.At, Severity: Warning, Code: "cluster-keys", Message: d.Name + " leaves out some columns of cluster_by",
 				Fix: d.ClusterAdvice,

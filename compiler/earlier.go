@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/onceload/onceload/compiler/internal/dialect"
 	"github.com/onceload/onceload/compiler/internal/migration"
@@ -21,12 +22,24 @@ type earlier struct {
 	sameSpec map[string]string
 }
 
-func readEarlier(in Input, inputs manifest.Checksums, lock migration.Lock) (earlier, error) {
-	if in.Manifest == nil || len(in.Dialects) > 0 || in.Schema != "" {
-		return earlier{}, nil
-	}
-	var m manifest.Manifest
-	if err := json.Unmarshal(in.Manifest, &m); err != nil {
+// pendingManifest waits for the earlier manifest, which is empty if it is of no use.
+type pendingManifest func() (manifest.Manifest, error)
+
+// decodeManifest goes on beside the checks, which keep only one core busy.
+func (in Input) decodeManifest() pendingManifest {
+	decode := sync.OnceValues(func() (m manifest.Manifest, err error) {
+		if in.Manifest != nil && len(in.Dialects) == 0 && in.Schema == "" {
+			err = json.Unmarshal(in.Manifest, &m)
+		}
+		return m, err
+	})
+	go func() { _, _ = decode() }() // the caller gets the results
+	return decode
+}
+
+func readEarlier(pending pendingManifest, inputs manifest.Checksums, lock migration.Lock) (earlier, error) {
+	m, err := pending()
+	if err != nil {
 		return earlier{}, fmt.Errorf("the earlier manifest: %w", err)
 	}
 	if m.Inputs[SettingsName] != inputs[SettingsName] {

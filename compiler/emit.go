@@ -21,10 +21,10 @@ import (
 )
 
 // emit renders every file. plans holds each dialect's way from its last migration to the specs.
-func emit(in Input, project table.Project, lock migration.Lock, plans map[string][]migration.TablePlan) ([]File, error) {
+func emit(in Input, pending pendingManifest, project table.Project, lock migration.Lock, plans map[string][]migration.TablePlan) ([]File, error) {
 	next := migration.Lock{Version: migration.LockVersion, StagingSchema: project.Settings.StagingSchema, Tables: project.Tables}
 	record := newManifest(in, project)
-	before, err := readEarlier(in, record.Inputs, lock)
+	before, err := readEarlier(pending, record.Inputs, lock)
 	if err != nil {
 		return nil, err
 	}
@@ -52,11 +52,14 @@ func emit(in Input, project table.Project, lock migration.Lock, plans map[string
 	}
 	slices.SortFunc(next.Dialects, func(a, b migration.Track) int { return strings.Compare(a.Name, b.Name) })
 
-	lockFile, err := jsonFile(manifest.LockName, next)
-	if err != nil {
-		return nil, err
-	}
+	var group errgroup.Group
+	var lockFile File
+	group.Go(func() (err error) {
+		lockFile, err = jsonFile(manifest.LockName, next)
+		return err
+	})
 	manifestFile, err := jsonFile(manifest.FileName, record)
+	err = errors.Join(err, group.Wait())
 	return slices.Concat(migrations, scripts, []File{{".gitattributes", []byte(gitAttributes)}, lockFile, manifestFile}), err
 }
 

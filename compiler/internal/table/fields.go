@@ -82,12 +82,15 @@ func (t *Table) Fields() []manifest.Field {
 	if t.whole != nil {
 		all = t.whole.unnamedFields()
 	}
-	claims := map[string]int{"ctid": 1, "xmin": 1, "xmax": 1, "cmin": 1, "cmax": 1, "tableoid": 1}
+	claims := map[string]int{}
+	for _, name := range systemColumns {
+		claims[name]++
+	}
 	for _, field := range all {
 		claims[field.Column]++
 	}
 	for i, field := range fields {
-		exact := field.Column == field.Name && !field.AsJSON && !field.AsBytes && !systemColumn.MatchString(field.Name)
+		exact := field.Column == field.Name && !field.AsJSON && !field.AsBytes && !slices.Contains(systemColumns, field.Name)
 		if claims[field.Column] > 1 && !exact || len(field.Column) > MaxName {
 			fields[i].Column = Distinct(field.Column, StoredFieldID(field))
 		}
@@ -124,14 +127,13 @@ func (t *Table) isGrouped(id FieldID) bool {
 	return t.Source.Thousands == "." && t.Source.Format.StoresNumbers() && !id.AsBytes && !slices.ContainsFunc(t.Columns, asText)
 }
 
-var (
-	notName      = regexp.MustCompile(`[^a-z0-9_]+`)
-	systemColumn = regexp.MustCompile(`^(ctid|[xc]m(in|ax)|tableoid)$`)
-)
+var systemColumns = []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"}
+
+func notInName(r rune) bool { return r != '_' && (r < 'a' || r > 'z') && (r < '0' || r > '9') }
 
 // slug never starts with an underscore, so it cannot meet a column of onceload's own.
 func slug(field string) string {
-	name := strings.Trim(notName.ReplaceAllString(strings.ToLower(field), "_"), "_")
+	name := strings.Trim(strings.Join(strings.FieldsFunc(strings.ToLower(field), notInName), "_"), "_")
 	if name == "" || name[0] <= '9' {
 		return "field_" + name
 	}
