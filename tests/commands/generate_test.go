@@ -8,13 +8,19 @@ import (
 	"github.com/onceload/onceload/tests/internal/harness"
 )
 
-// A project of this size compiles only the tables that an edit can reach, and must end as a whole compile would.
-func TestGenerateInALargeProject(t *testing.T) {
-	t.Parallel()
+func projectWithOwnCache(t *testing.T, dialect string) *harness.Project {
+	t.Helper()
 	p := harness.NewProject(t, harness.DuckDB)
 	cache := t.TempDir()
 	p.Env = append(p.Env, "XDG_CACHE_HOME="+cache, "HOME="+cache)
-	p.Write("onceload.yaml", "dialects: [postgres]\n")
+	p.Write("onceload.yaml", "dialects: ["+dialect+"]\n")
+	return p
+}
+
+// A project of this size compiles only the tables that an edit can reach, and must end as a whole compile would.
+func TestGenerateInALargeProject(t *testing.T) {
+	t.Parallel()
+	p := projectWithOwnCache(t, "postgres")
 	spec := func(i int) string {
 		return fmt.Sprintf("table: t%d\nsource: {path: 't%[1]d/*.csv'}\nbusiness_key: [id]\ncolumns:\n  - {name: id, type: integer}\n", i)
 	}
@@ -47,10 +53,7 @@ func TestGenerateInALargeProject(t *testing.T) {
 
 func TestCheckParsesWhatGenerateSkims(t *testing.T) {
 	t.Parallel()
-	p := harness.NewProject(t, harness.DuckDB)
-	cache := t.TempDir()
-	p.Env = append(p.Env, "XDG_CACHE_HOME="+cache, "HOME="+cache)
-	p.Write("onceload.yaml", "dialects: [duckdb]\n")
+	p := projectWithOwnCache(t, "duckdb")
 	columns := ""
 	for i := range 50 {
 		columns += fmt.Sprintf("  - {name: c%d, type: integer}\n", i)
