@@ -143,6 +143,7 @@ type Versioning struct {
 	Ranking                        Ranking
 	Deletes, Folders               bool
 	Candidates, Touched, Verdicts  Work
+	Changes                        Work
 	Horizons                       *Work
 	Carrying                       *Carrying
 }
@@ -151,7 +152,8 @@ func (m *model) versioning() Versioning {
 	v := Versioning{
 		Name: m.name, Typed: m.typed, Versions: m.versions, History: m.history, Key: m.key, Columns: m.columns, ValidFrom: m.validFrom(), Lineage: m.lineage,
 		Ranking: m.ranking("placed", valid, "_place"), Deletes: m.deletes(), Folders: m.FolderSnapshots,
-		Candidates: m.candidates(), Touched: m.touched(), Verdicts: m.verdicts(), Horizons: m.ifHorizons(), Carrying: m.carrying(),
+		Candidates: m.candidates(), Touched: m.touched(), Verdicts: m.verdicts(), Carrying: m.carrying(),
+		Changes: m.changes(), Horizons: m.ifHorizons(),
 	}
 	if !m.FullDumps() {
 		v.Ranking = m.ranking("", "", v.ValidFrom.Name, "_state = 'lost'")

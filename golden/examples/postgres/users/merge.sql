@@ -74,14 +74,15 @@ FROM users_displaced AS d
 JOIN onceload_known AS k ON k.table_name = 'users' AND k.path = d._file AND k.load_id = d._load_id AND k.status = 'merged'
 WHERE k.purged_at IS NOT NULL AND (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
 
--- A key's horizon is the start of the last interval before its new versions. What lies before that stays, unless a file is lost.
+-- A stored key's horizon is the start of its last interval before its new versions. Only a replay or a lost file changes what lies before.
 CALL onceload_tune_for_typing(TRUE);
 CREATE TEMPORARY TABLE onceload_horizons AS
 SELECT
   w.id,
   (SELECT MAX(h._valid_from) FROM users_history AS h WHERE h.id = w.id AND h._valid_from < w._at) AS _at
 FROM (SELECT id, MIN(updated_at) AS _at FROM users_typed GROUP BY id) AS w
-WHERE EXISTS (SELECT 1 FROM users_history)
+WHERE EXISTS (SELECT 1 FROM users_history) -- spares a first load this pass
+  AND EXISTS (SELECT 1 FROM onceload_changes AS c WHERE c.id = w.id AND c._action <> 'insert')
   AND NOT EXISTS (SELECT 1 FROM onceload_verdicts AS f WHERE f._lost)
   AND NOT (SELECT COUNT(*) FROM onceload_loads WHERE table_name = 'users' AND kind = 'replay' AND status = 'copied') > 0;
 ANALYZE onceload_horizons;
